@@ -1,0 +1,3 @@
+"""Stops a pull request from making an LLM application worse."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Mutates answers and checks to find what a suite would miss."""

@@ -1,0 +1,34 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from evalgate.inputs.config import Request
+
+Command = Callable[..., Any]
+
+base_ref_option = click.option("--base-ref", metavar="REF", help="Also hold the suite to its state at the merge base.")
+
+
+def input_options(command: Command) -> Command:
+    """Adds the options that name the inputs, and passes them on as one `request`."""
+
+    @click.option("-c", "--config", metavar="FILE", help="The config file.  [default: evalgate.yml]")
+    @click.option("--cases", metavar="PATH", help="The cases, in place of the config's.")
+    @click.option("--baseline", metavar="PATH", help="The baseline answers, or 'false' to make every case pass.")
+    @click.option("--candidate", metavar="PATH", help="The candidate answers, in place of the config's.")
+    @wraps(command)
+    def with_request(
+        config: str | None, cases: str | None, baseline: str | None, candidate: str | None, **options: Any
+    ) -> Any:
+        return command(request=Request(config, cases, baseline, candidate), **options)
+
+    return with_request
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice(["text", *formats], case_sensitive=False)
+    return click.option("--format", "format_name", type=choice, default="text", help="What goes to standard output.")

@@ -1,0 +1,1 @@
+"""GitHub's side of the Action: the event, the API, the comment and workflow commands."""

@@ -1,0 +1,1 @@
+"""An LLM judge, and the measurements that say whether to trust it."""
