@@ -1,0 +1,142 @@
+"""A summary's numbers in words and in tables, the same in every format. Each figure carries its n/N."""
+
+import re
+from collections.abc import Iterator, Sequence
+from heapq import nsmallest
+
+from evalgate.errors import counted, quote
+from evalgate.results import CaseResult, Overlap, Rate, Retrieval, RetrievalMetrics, Sampling, Summary, TagSummary
+
+Table = tuple[list[str], list[list[str]]]
+
+_MOST_IDS = 20
+
+
+def fraction(passed: float, total: int) -> str:
+    """With samples, a case counts as the share of them that pass."""
+    return f"{_bounded(passed):,.2f}".rstrip("0").rstrip(".") + f"/{total:,}"
+
+
+def passing(part: Summary | TagSummary) -> str:
+    return _then_now([fraction(rate.passed, part.cases) for rate in (part.baseline, part.candidate) if rate])
+
+
+def rates(summary: Summary) -> Iterator[tuple[str, str]]:
+    """Labels and their figures."""
+    for label, rate in (("Baseline", summary.baseline), ("Candidate", summary.candidate)):
+        if rate:
+            low, high = (_percent(bound, summary.cases) for bound in rate.interval)
+            yield label, f"{_rate(rate, summary.cases)}, 95% interval {low} to {high}%"
+    if change := summary.change:
+        value, low, high, first, last = (
+            _points(figure, summary.cases) for figure in (change.value, *change.interval, *change.bootstrap)
+        )
+        over = counted(summary.cases, "case")
+        yield "Change", f"{value} points over {over}, 95% interval {low} to {high}, bootstrap {first} to {last}"
+    if summary.sampling:
+        yield "Samples", _sampling(summary.sampling)
+    if judge := summary.judge:
+        kappa = "" if judge.kappa is None else f" (kappa {judge.kappa:.2f})"
+        trust = f"calibrated{kappa}" if judge.calibrated else "uncalibrated: nobody's labels have tested its verdicts"
+        tokens = f"{judge.input_tokens:,} tokens in and {judge.output_tokens:,} out"
+        yield (
+            "Judge",
+            f"{quote(judge.model)}, {trust}. {counted(judge.calls, 'call')}, {judge.cached:,} cached, {tokens}",
+        )
+
+
+def overlap(cases: Sequence[CaseResult]) -> str | None:
+    """The mean overlap with the reference, over those cases that have one."""
+    measured = [case for case in cases if case.candidate.overlap]
+    if not measured:
+        return None
+    before = [case.baseline.overlap for case in measured if case.baseline and case.baseline.overlap]
+    after = [case.candidate.overlap for case in measured if case.candidate.overlap]
+    sides: list[list[Overlap]] = [side for side in (before, after) if side]
+    exact = _then_now([fraction(sum(each.exact_match for each in side), len(side)) for side in sides])
+    f1 = _then_now([f"{_bounded(sum(each.token_f1 for each in side) / len(side)):.2f}" for side in sides])
+    return f"exact match {exact}, token F1 {f1}"
+
+
+def worst_tags(summary: Summary, most: int) -> list[tuple[str, TagSummary]]:
+    """Those that lost the most cases first, then those that fail the most."""
+
+    def badness(item: tuple[str, TagSummary]) -> tuple[float, float]:
+        tag = item[1]
+        now = _bounded(tag.candidate.passed)
+        return now - _bounded(tag.baseline.passed) if tag.baseline else 0, now - _bounded(tag.cases)
+
+    return nsmallest(most, summary.tags.items(), key=badness)
+
+
+def tag_figures(tag: TagSummary) -> list[str]:
+    """Baseline, candidate and change."""
+    if tag.baseline is None:
+        return ["", _rate(tag.candidate, tag.cases), ""]
+    change = _share(tag.candidate, tag.cases) - _share(tag.baseline, tag.cases)
+    return [_rate(tag.baseline, tag.cases), _rate(tag.candidate, tag.cases), f"{_points(change, tag.cases)} points"]
+
+
+def retrieval_table(retrieval: Retrieval) -> Table:
+    depths = [name[7:] for name in retrieval.candidate if re.fullmatch(r"recall@[0-9]{1,4}", name)][:10]
+    rows = [
+        [f"top {depth}", *(_metric(retrieval, f"{name}@{depth}") for name in ("recall", "precision", "ndcg"))]
+        for depth in sorted(depths, key=int)
+    ]
+    return ["Documents", "Recall", "Precision", "nDCG"], rows
+
+
+def retrieval_sentence(retrieval: Retrieval) -> str:
+    queries = retrieval.candidate.get("queries")
+    over = f", over {counted(queries, 'question')}" if isinstance(queries, int) else ""
+    sentence = f"MRR {_metric(retrieval, 'mrr')}, MAP {_metric(retrieval, 'map')}{over}."
+    never = retrieval.candidate.get("never_retrieved")
+    if never and isinstance(never, list):
+        sentence += f" A relevant document was never retrieved for {listed(never)}."
+    return sentence
+
+
+def listed(ids: Sequence[str]) -> str:
+    shown = ", ".join(quote(each, 40) for each in ids[:_MOST_IDS])
+    return shown if len(ids) <= _MOST_IDS else f"{shown} and {len(ids) - _MOST_IDS:,} more"
+
+
+def _sampling(sampling: Sampling) -> str:
+    before, after = sampling.baseline_samples, sampling.candidate_samples
+    taken = f"{before:,} a case in the baseline and {after:,} in the candidate; a case counts as the share that pass"
+    drop = f"{fraction(before, before)} to {fraction(sampling.blocks_at, after)}"
+    return f"{taken}. The smallest drop in one case that this run could block is {drop}"
+
+
+def _metric(retrieval: Retrieval, name: str) -> str:
+    sides: list[RetrievalMetrics] = [side for side in (retrieval.baseline, retrieval.candidate) if side]
+    values = (side.get(name) for side in sides)
+    return _then_now([f"{_bounded(value):.2f}" for value in values if isinstance(value, int | float)])
+
+
+def _then_now(figures: list[str]) -> str:
+    return " → ".join(figures)
+
+
+def _rate(rate: Rate, cases: int) -> str:
+    return f"{fraction(rate.passed, cases)} ({_percent(_share(rate, cases), cases)}%)"
+
+
+def _share(rate: Rate, cases: int) -> float:
+    return _bounded(rate.passed) / max(_bounded(cases), 1)
+
+
+def _percent(share: float, cases: int) -> str:
+    """With enough decimals that one case always shows."""
+    decimals = sum(cases > size for size in (100, 1999, 19_999, 199_999))
+    return f"{100 * _bounded(share):z.{decimals}f}"
+
+
+def _points(share: float, cases: int) -> str:
+    points = _percent(share, cases)
+    return f"+{points}" if float(points) > 0 else points
+
+
+def _bounded(number: float) -> float:
+    """A report from a fork may hold an integer that no float can."""
+    return max(-1e12, min(number, 1e12))

@@ -1,0 +1,41 @@
+"""A report's findings and cases, sorted into the groups that every format shows."""
+
+from collections import defaultdict
+
+from evalgate.results import ERROR_CODE, RULE_CODES, WAIVER_CODES, CaseResult, Finding, Report
+
+
+class Groups:
+    """Every finding lands in exactly one group, whatever its code."""
+
+    def __init__(self, report: Report) -> None:
+        self.errors: list[Finding] = []
+        self.blocking: dict[str | None, list[Finding]] = {}  # by case; None is the whole suite
+        self.rule_changes: list[Finding] = []
+        self.waivers: list[Finding] = []  # waived findings, then expired and idle waivers
+        self.unconfirmed: list[Finding] = []
+        self.holes: list[Finding] = []
+        self.advice: list[Finding] = []
+        for finding in report.findings:
+            self._group_of(finding).append(finding)
+        self.rule_changes.sort(key=lambda finding: not finding.blocking)
+        self.waivers.sort(key=lambda finding: finding.waiver is None)
+
+        self.cases: dict[str | None, CaseResult] = {}  # all but those that passed and have no finding
+        self.by_status: dict[str, list[CaseResult]] = defaultdict(list)
+        named = {finding.case for finding in report.findings}
+        for case in report.cases:
+            if case.status != "passed" or case.id in named:
+                self.cases[case.id] = case
+                self.by_status[case.status].append(case)
+
+    def _group_of(self, finding: Finding) -> list[Finding]:
+        if finding.code == ERROR_CODE:
+            return self.errors
+        if not finding.blocking and (finding.waiver or finding.code in WAIVER_CODES):
+            return self.waivers
+        if finding.code in RULE_CODES:
+            return self.rule_changes
+        if finding.blocking:
+            return self.blocking.setdefault(finding.case, [])
+        return {"unconfirmed-drop": self.unconfirmed, "audit-hole": self.holes}.get(finding.code, self.advice)

@@ -1,0 +1,48 @@
+"""The JSON report: `Report` field for field, indented, with one case to a line."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from evalgate.results import Report
+
+_BATCH = 250
+_ENCODER = msgspec.json.Encoder()
+
+
+def render(report: Report) -> Iterator[bytes]:
+    # `##[` is a workflow command wherever it stands in a log. It can only be inside a string, where this is the same.
+    return (chunk.replace(b"##[", b"##\\u005b") if b"#" in chunk else chunk for chunk in _chunks(report))
+
+
+def encode(value: Any) -> bytes:
+    try:
+        return _ENCODER.encode(value)
+    except UnicodeEncodeError:  # Half of a surrogate pair, as in a file name that is not UTF-8.
+        import json
+
+        return json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
+
+
+def _chunks(report: Report) -> Iterator[bytes]:
+    for position, (name, value) in enumerate(msgspec.structs.asdict(report).items()):
+        yield b'%s\n  "%s": ' % (b"," if position else b"{", name.encode())
+        if value and name == "cases":
+            yield from _array(value, encode)
+        elif value and name == "findings":
+            yield from _array(value, lambda finding: _indented(finding, depth=2))
+        else:
+            yield _indented(value, depth=1)
+    yield b"\n}\n"
+
+
+def _array(items: Sequence[Any], encode_item: Callable[[Any], bytes]) -> Iterator[bytes]:
+    for start in range(0, len(items), _BATCH):
+        yield b",\n    " if start else b"[\n    "
+        yield b",\n    ".join(map(encode_item, items[start : start + _BATCH]))
+    yield b"\n  ]"
+
+
+def _indented(value: Any, depth: int) -> bytes:
+    return msgspec.json.format(encode(value), indent=2).replace(b"\n", b"\n" + b"  " * depth)

@@ -1,0 +1,227 @@
+"""What the terminal and the pull request comment say, and in what order. A `Style` says how it looks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+
+from evalgate.errors import counted
+from evalgate.reports import figures, wording
+from evalgate.reports.excerpts import Piece, excerpt, marks_of
+from evalgate.reports.groups import Groups
+from evalgate.reports.waiving import LONGEST_COMMAND, waive_command
+from evalgate.results import CaseResult, Finding, Report, Side, Summary, Verdict
+
+_MOST_FINDINGS = 8  # in one case
+_MOST_TAGS = 25
+_WIDTH = 92  # with its label, a row fits a comment without scrolling
+
+
+class Exhibit(Struct, frozen=True):
+    """A labelled passage: an answer, or a rule before or after its edit."""
+
+    label: str
+    tone: Literal["good", "bad", "plain"]
+    rows: list[list[Piece]]
+
+
+class Style(Protocol):
+    """Only `code` and `prose` take a report's text. The other methods take their results, and return whole lines."""
+
+    def code(self, text: str, limit: int = 200) -> str: ...
+    def prose(self, message: str, limit: int = 1000) -> str: ...
+    def title(self, line: str, verdict: Verdict) -> str: ...
+    def entry(self, line: str, blocking: bool) -> str: ...
+    def question(self, line: str) -> str: ...
+    def paragraph(self, line: str) -> str: ...
+    def bullet(self, line: str) -> str: ...
+    def exhibits(self, exhibits: Sequence[Exhibit]) -> str: ...
+    def table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str: ...
+
+
+class Section(Struct, frozen=True):
+    """Items are drawn only when a format has room for them, so a long section costs no more than a short one."""
+
+    heading: str  # always our own words
+    noun: str
+    items: Sequence[Any]
+    draw: Callable[[Any], str]
+    draw_briefly: Callable[[Any], str] | None = None
+    blocks: bool = False  # whether any item does
+
+
+class Outline:
+    def __init__(self, report: Report, style: Style) -> None:
+        self.report = report
+        self.style = style
+        self.groups = Groups(report)
+
+    def title(self) -> str:
+        return self.style.title(self.style.prose(wording.headline(self.report, self.groups)), self.report.verdict)
+
+    def tally(self) -> str:
+        return self.style.paragraph(self.style.prose(wording.tally(self.report, self.groups)))
+
+    def sections(self) -> dict[str, Section]:
+        """In the order in which they are read."""
+        groups, summary = self.groups, self.report.summary
+        summaries = [summary] if summary else []
+        blocking = sorted(groups.blocking, key=lambda case: case is not None)
+        weakened = any(finding.blocking for finding in groups.rule_changes)
+        hole = partial(self._finding, after="wrong")
+        return {
+            "errors": Section("", "problem", groups.errors, self._error),
+            "blocking": Section("", "blocking case", blocking, self._blocking, self._blocking_briefly, True),
+            "rules": Section(
+                "Rule changes", "rule change", groups.rule_changes, self._finding, self._briefly, weakened
+            ),
+            "waivers": Section("Waivers", "waiver", groups.waivers, self._finding, self._briefly),
+            "rates": Section("Pass rate", "list", summaries, self._rates),
+            "advice": Section("Advice", "remark", groups.advice, self._briefly),
+            "tags": Section("Tags", "table", [each for each in summaries if each.tags], self._tags),
+            "retrieval": Section("Retrieval", "table", [each for each in summaries if each.retrieval], self._retrieval),
+            "holes": Section("Wrong answers that would pass", "audit hole", groups.holes, hole, self._briefly),
+            "fixed": Section("Fixed", "fixed case", groups.by_status["fixed"], self._fixed),
+            "known": Section("Known failures", "known failure", groups.by_status["known"], self._failing),
+            "unconfirmed": Section("Unconfirmed drops", "unconfirmed drop", groups.unconfirmed, self._unconfirmed),
+            "flaky": Section("Flaky", "flaky case", groups.by_status["flaky"], self._failing),
+            "notes": Section("Notes", "note", self.report.notes, lambda note: self._bullet(self.style.prose(note))),
+        }
+
+    def roll_call(self, beyond: int) -> str:
+        """Names the blocking cases at a glance, when there are more than that many."""
+        ids = [case for case in self.groups.blocking if case is not None]
+        return self.style.paragraph(self.style.prose(f"Blocking: {figures.listed(ids)}.")) if len(ids) > beyond else ""
+
+    def closing(self, section: Section, abridged: bool) -> str:
+        """Findings that are drawn briefly share one line on how to waive them."""
+        return self._next_step("CASE", "To accept a case that blocks:") if abridged and section.blocks else ""
+
+    def left_out(self, section: Section, shown: int) -> str:
+        count = len(section.items) - shown
+        if not count:
+            return ""
+        what = counted(count, f"more {section.noun}" if shown else section.noun)
+        where = f"The JSON report has everything, and so has {self.style.code('evalgate check -o report.html')}."
+        return self.style.paragraph(f"{what} not shown. {where}")
+
+    def _error(self, finding: Finding) -> str:
+        style = self.style
+        place = f"{style.code(str(finding.location))}:" if finding.location else None
+        return self._bullet(place, style.prose(finding.message, 2000), style.prose(finding.remedy or "", 2000))
+
+    def _blocking(self, case_id: str | None) -> str:
+        style, findings, case = self.style, self.groups.blocking[case_id], self.groups.cases.get(case_id)
+        name = "The suite" if case_id is None else style.code(case_id)
+        block = style.entry(self._dotted(f"{name} {wording.outcome(findings)}", self._samples(case), findings[0]), True)
+        if case and case.question.strip():
+            block += style.question(style.prose(case.question, 400))
+        lines = [finding.message for finding in findings[:_MOST_FINDINGS]]
+        if len(findings) > _MOST_FINDINGS:
+            lines.append(f"And {counted(len(findings) - _MOST_FINDINGS, 'more failed check')}.")
+        if case and case.diagnosis:
+            lines.append(f"Diagnosis: {case.diagnosis}")
+        if case and (overlap := figures.overlap([case])):
+            lines.append(f"Overlap with the reference: {overlap}.")
+        block += "".join(self._bullet(style.prose(line)) for line in lines)
+        if case:
+            block += style.exhibits(list(_answers(case)))
+        remedies = dict.fromkeys(finding.remedy for finding in findings[:_MOST_FINDINGS] if finding.remedy)
+        return block + self._next_step(case_id, f"{' '.join(remedies) or 'Fix the answer.'} Or accept it:")
+
+    def _blocking_briefly(self, case_id: str | None) -> str:
+        first, *others = self.groups.blocking[case_id]
+        return self._bullet(
+            f"{self._dotted(self._name(first), self._samples(self.groups.cases.get(case_id)), first)}:",
+            self.style.prose(first.message, 240),
+            f"And {counted(len(others), 'more failed check')}." if others else None,
+        )
+
+    def _finding(self, finding: Finding, after: str = "after") -> str:
+        style = self.style
+        block = style.entry(self._dotted(self._label(finding), self._name(finding), finding), finding.blocking)
+        block += style.paragraph(style.prose(finding.message))
+        sides = (("before", finding.before), (after, finding.after))
+        if passages := [Exhibit(name, "plain", excerpt(text, [], _WIDTH)) for name, text in sides if text is not None]:
+            block += style.exhibits(passages)
+        if terms := wording.waiver_terms(finding):
+            block += style.paragraph(style.prose(terms))
+        if finding.blocking:
+            return block + self._next_step(finding.case, f"{finding.remedy or 'Undo the change.'} Or accept it:")
+        return block + (style.paragraph(style.prose(finding.remedy)) if finding.remedy and not terms else "")
+
+    def _briefly(self, finding: Finding) -> str:
+        style = self.style
+        closing = wording.waiver_terms(finding) or finding.remedy
+        opening = self._dotted(self._label(finding), self._name(finding), finding)
+        return self._bullet(f"{opening}:", style.prose(finding.message, 600), closing and style.prose(closing))
+
+    def _unconfirmed(self, finding: Finding) -> str:
+        opening = self._dotted(self._name(finding), self._samples(self.groups.cases.get(finding.case)), finding)
+        return self._bullet(f"{opening}:", self.style.prose(finding.message, 240))
+
+    def _fixed(self, case: CaseResult) -> str:
+        return self._case_briefly(case, case.question)
+
+    def _failing(self, case: CaseResult) -> str:
+        return self._case_briefly(case, " ".join(failure.message for failure in case.candidate.failures[:3]))
+
+    def _case_briefly(self, case: CaseResult, message: str) -> str:
+        opening = self._dotted(self.style.code(case.id), self._samples(case), case)
+        return self._bullet(f"{opening}:", self.style.prose(message, 120)) if message else self._bullet(opening)
+
+    def _rates(self, summary: Summary) -> str:
+        lines = list(figures.rates(summary))
+        if overlap := figures.overlap(self.report.cases):
+            lines.append(("Overlap with the references", f"{overlap}; it never decides"))
+        return "".join(self._bullet(f"{label}:", self.style.prose(text)) for label, text in lines)
+
+    def _tags(self, summary: Summary) -> str:
+        style, tags = self.style, figures.worst_tags(summary, _MOST_TAGS)
+        rows = [[style.code(name, 60), *map(style.prose, figures.tag_figures(tag))] for name, tag in tags]
+        headers = ["Tag", "Baseline", "Candidate", "Change"]
+        if summary.baseline is None:
+            headers, rows = headers[::2], [row[::2] for row in rows]
+        others = len(summary.tags) - len(tags)
+        rest = style.paragraph(f"And {counted(others, 'more tag')}, none of which lost more.") if others else ""
+        return style.table(headers, rows) + rest
+
+    def _retrieval(self, summary: Summary) -> str:
+        assert summary.retrieval is not None
+        style, (headers, rows) = self.style, figures.retrieval_table(summary.retrieval)
+        sentence = style.paragraph(style.prose(figures.retrieval_sentence(summary.retrieval)))
+        return style.table(headers, [list(map(style.prose, row)) for row in rows]) + sentence
+
+    def _next_step(self, case_id: str | None, advice: str) -> str:
+        command = self.style.code(waive_command(case_id, self.report.waive_options), LONGEST_COMMAND)
+        return self.style.paragraph(f"{self.style.prose(advice)} {command}")
+
+    def _label(self, finding: Finding) -> str:
+        return self.style.prose(wording.label(finding)) + (" (blocks)" if finding.blocking else "")
+
+    def _name(self, finding: Finding) -> str | None:
+        return None if finding.case is None else self.style.code(finding.case)
+
+    def _samples(self, case: CaseResult | None) -> str | None:
+        counts = wording.samples(case)
+        return counts and self.style.prose(f"{counts} samples")
+
+    def _dotted(self, first: str | None, second: str | None, located: Finding | CaseResult) -> str:
+        place = self.style.code(str(located.location)) if located.location else None
+        return " · ".join(filter(None, (first, second, place)))
+
+    def _bullet(self, *parts: str | None) -> str:
+        return self.style.bullet(" ".join(filter(None, parts)))
+
+
+def _answers(case: CaseResult) -> Iterator[Exhibit]:
+    if case.baseline:
+        yield Exhibit("baseline", "good" if case.baseline.passed else "plain", _answer(case.baseline, is_baseline=True))
+    yield Exhibit("candidate", "bad", _answer(case.candidate, is_baseline=False))
+
+
+def _answer(side: Side, is_baseline: bool) -> list[list[Piece]]:
+    if side.answer is None:
+        return [[("(no answer)", False)]]
+    return excerpt(side.answer, marks_of(side, is_baseline), _WIDTH)
