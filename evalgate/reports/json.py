@@ -12,8 +12,12 @@ _ENCODER = msgspec.json.Encoder()
 
 
 def render(report: Report) -> Iterator[bytes]:
-    # `##[` is a workflow command wherever it stands in a log. It can only be inside a string, where this is the same.
-    return (chunk.replace(b"##[", b"##\\u005b") if b"#" in chunk else chunk for chunk in _chunks(report))
+    return map(_without_commands, _chunks(report))
+
+
+def dumps(value: Any) -> bytes:
+    """Any other command's result, indented and as safe to print as the report."""
+    return _without_commands(_indented(value, depth=0)) + b"\n"
 
 
 def encode(value: Any) -> bytes:
@@ -46,3 +50,8 @@ def _array(items: Sequence[Any], encode_item: Callable[[Any], bytes]) -> Iterato
 
 def _indented(value: Any, depth: int) -> bytes:
     return msgspec.json.format(encode(value), indent=2).replace(b"\n", b"\n" + b"  " * depth)
+
+
+def _without_commands(chunk: bytes) -> bytes:
+    """A workflow log obeys `##[` anywhere. In JSON it can only be inside a string, where the escape means the same."""
+    return chunk.replace(b"##[", b"##\\u005b") if b"#" in chunk else chunk
