@@ -1,0 +1,31 @@
+"""The rulings that a run's rubric checks need, from a judge that has first met the floors."""
+
+from collections.abc import Collection
+
+from evalgate.checks.rubric import Label
+from evalgate.errors import Location, NoVerdict, Problem, quote
+from evalgate.judge.agreement import Floors
+from evalgate.judge.asking import Judge, Progress
+from evalgate.judge.calibration import calibrate, judge_labels, label_tasks, rule_on
+from evalgate.model import JudgeSettings, JudgeTask, Ruling
+from evalgate.results import JudgeUsage
+
+
+def fetch_rulings(
+    tasks: Collection[JudgeTask], settings: JudgeSettings, labels: list[Label] | None, progress: Progress
+) -> tuple[dict[JudgeTask, Ruling], JudgeUsage]:
+    if not tasks:
+        return {}, JudgeUsage(settings.model, 0, 0, 0, 0, calibrated=False)
+    judge = Judge(settings, progress)
+    calibrated, kappa = False, None
+    if labels:
+        judged = judge_labels(judge, label_tasks(labels, ((task.question, task.rubric) for task in tasks)))
+        calibration = calibrate(judged, Floors(settings.min_kappa, settings.max_bad_passed))
+        if calibration.verdict != "passed":
+            cause = f"The judge {quote(settings.model)} has not earned trust. {' '.join(calibration.faults)}"
+            improve = "Run “evalgate calibrate --rejudge” to read its mistakes, then improve the rubric or the model."
+            remedy = improve if calibration.verdict == "blocked" else "Label more answers, both good and bad."
+            raise NoVerdict(Problem(Location(labels[0].location.path), cause, remedy))
+        calibrated, kappa = all(calibration.covers(task.rubric) for task in tasks), calibration.kappa
+    rulings = rule_on(judge, tasks, "Judging")
+    return rulings, judge.usage(calibrated, kappa)
