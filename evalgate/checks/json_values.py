@@ -1,0 +1,36 @@
+"""JSON values as checks hold and compare them."""
+
+import json
+from decimal import Decimal
+from typing import Any
+
+import jiter
+
+_PLAIN_DIGITS = 30
+
+
+def parse(text: str) -> Any:
+    """Raises ValueError, also for a duplicate key, NaN and Infinity."""
+    try:
+        return jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal")
+    except ArithmeticError:
+        raise ValueError("number out of range") from None
+
+
+def canonical(value: Any) -> str:
+    """One spelling for equal values: keys in order, and 1.0 as 1. `true`, `1` and `"1"` stay apart."""
+    if isinstance(value, dict):
+        members = sorted(f"{canonical(str(key))}: {canonical(item)}" for key, item in value.items())
+        return f"{{{', '.join(members)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(canonical, value))}]"
+    if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
+        return _number(Decimal(str(value)))
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _number(number: Decimal) -> str:
+    if not number:
+        return "0"
+    digits, mark, exponent = format(number, "f" if abs(number.adjusted()) < _PLAIN_DIGITS else "e").partition("e")
+    return (digits.rstrip("0").rstrip(".") if "." in digits else digits) + mark + exponent

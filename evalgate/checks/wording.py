@@ -1,0 +1,35 @@
+"""What the checks on an answer's words have in common."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from evalgate.checks import as_list
+from evalgate.results import Span
+
+_MOST_SPANS = 50
+
+
+def entries(value: Any, case: Mapping[str, Any], key: str) -> Iterator[tuple[str, bool, Mapping[str, Any]]]:
+    """Each item's text, whether its case matters, and its other options."""
+    case_sensitive = case.get("case_sensitive", False)
+    for item in as_list(value):
+        if isinstance(item, dict):
+            yield str(item[key]), item.get("case_sensitive", case_sensitive), item
+        else:
+            yield str(item), case_sensitive, {}
+
+
+def with_case(options: str, case_sensitive: bool) -> str:
+    return f"{options} (case-sensitive)" if case_sensitive else options
+
+
+def marked(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The first hits, in order, with those that overlap made one."""
+    merged: list[Span] = []
+    for start, end in sorted(islice(spans, _MOST_SPANS)):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return tuple(merged)

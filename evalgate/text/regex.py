@@ -1,0 +1,82 @@
+"""The regex front: users' patterns are Python's `re`, checked when they are read and bounded when they run."""
+
+import re
+import warnings
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
+
+from evalgate.errors import CheckError, quote
+from evalgate.text import accelerator, timer
+from evalgate.text.views import Span, View
+
+T = TypeVar("T")
+
+
+@lru_cache(256)
+def compile_pattern(source: str, case_sensitive: bool = False) -> re.Pattern[str]:
+    """Raises CheckError. Run the result through `bounded`."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile(source, 0 if case_sensitive else re.IGNORECASE)
+    except (re.error, OverflowError, RecursionError, ValueError) as error:
+        reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise CheckError(
+            f"The pattern {quote(source)} is not a valid regular expression: {quote(reason)}.",
+            "Correct it, or put a backslash before each character that stands for itself.",
+        ) from None
+
+
+def validate(source: str) -> None:
+    """Refuse a pattern that is invalid, or that would give the same result on every answer."""
+    if "\b" in source:
+        shown = source.replace("\b", r"\b")
+        raise CheckError(
+            f"The pattern {quote(shown)} holds a backspace, which is what \\b means between double quotes.",
+            "Use single quotes in YAML, or \\\\b in JSON.",
+        )
+    if accelerator.is_plain(source):
+        return
+    pattern = compile_pattern(source)
+    # A look-around is empty by nature, and still tells answers apart. `\b(on|)\b` does not.
+    sample = "" if re.search(r"\(\?<?[=!]", source) else "\u02ad"
+    if bounded(source, lambda: pattern.search("") or any(not found[0] for found in pattern.finditer(sample))):
+        raise CheckError(
+            f"The pattern {quote(source)} matches the empty string, so it says nothing about an answer.",
+            "Make some part of it required; look for a stray |, * or ?.",
+        )
+
+
+def bounded(source: str, search: Callable[[], T]) -> T:
+    """Run a search with this pattern under the time limit. Raises CheckError."""
+    try:
+        return timer.limited(search)
+    except timer.OutOfTime:
+        raise CheckError(
+            f"The pattern {quote(source)} ran past its time limit of {timer.SECONDS} seconds on one answer.",
+            "Simplify it: avoid a repeat inside a repeat, and bound open repeats, as in .{0,80} for .*.",
+        ) from None
+
+
+class Regex:
+    """One pattern, on whichever engine suits the view. `name` is the pattern as the user wrote it."""
+
+    __slots__ = ("_code", "case_sensitive", "is_plain", "name", "source")
+
+    def __init__(self, source: str, case_sensitive: bool, name: str, known_plain: bool = False) -> None:
+        self.source = source
+        self.case_sensitive = case_sensitive
+        self.name = name
+        self.is_plain = known_plain or accelerator.is_plain(source)
+        self._code = accelerator.compile_plain(source, case_sensitive) if self.is_plain else None
+
+    def spans(self, view: View) -> list[Span]:
+        if view.suits_accelerator is None:
+            view.suits_accelerator = accelerator.suits(view.text)
+        if view.suits_accelerator and self._code is not None:
+            try:
+                return accelerator.spans(self._code, view.text)
+            except accelerator.Refusal:
+                pass
+        pattern = compile_pattern(self.source, self.case_sensitive)
+        return bounded(self.name, lambda: [found.span() for found in pattern.finditer(view.text)])

@@ -1,0 +1,66 @@
+"""Characters that a reader does not tell apart: curly quotes, dashes, odd spaces and invisible characters."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+
+# Start and end in the old text, and what stands there in the new one.
+Edit = tuple[int, int, str]
+
+_PLAIN = (
+    dict.fromkeys("‘’‚‛ʼ′", "'")
+    | dict.fromkeys("“”„‟″«»", '"')
+    | dict.fromkeys("‐‑‒–—―−﹘﹣", "-")
+    | dict.fromkeys("\x85\u2028\u2029\r", "\n")
+    | {"\r\n": "\n", "\u1680": " "}
+)
+_INVISIBLE = (
+    "\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e01ef"
+)
+# NFKC is kept to spaces, the ellipsis, ligatures, full-width and styled letters: it would also turn 10² into 102.
+_COMPATIBLE = "\xa0\u2000-\u200a\u202f\u205f\u3000…\ufb00-\ufb06\uff01-\uff5e\U0001d400-\U0001d7ff"
+
+_ODD = re.compile(f"[{''.join(_PLAIN).replace(chr(10), '')}{_INVISIBLE}{_COMPATIBLE}](?:(?<=\r)\n)?")
+_BLANK = re.compile(f"[\\s\\x00-\\x1f\\x7f\u2800{_INVISIBLE}]*+")
+# Unicode allows 30 marks on a letter; normalising a longer run would take quadratic time.
+_CLUSTER = 32
+
+
+def is_blank(text: str) -> bool:
+    return _BLANK.fullmatch(text) is not None
+
+
+@cache
+def _plain(odd: str) -> str:
+    if odd in _PLAIN:
+        return _PLAIN[odd]
+    return "" if not odd.isspace() and is_blank(odd) else unicodedata.normalize("NFKC", odd)
+
+
+def fold(text: str) -> str:
+    """The text after `fold_edits`, made without listing them."""
+    return _ODD.sub(lambda odd: _plain(odd[0]), text)
+
+
+def fold_edits(text: str) -> Iterator[Edit]:
+    return ((*odd.span(), _plain(odd[0])) for odd in _ODD.finditer(text))
+
+
+def accent_edits(text: str) -> Iterator[Edit]:
+    """Join each letter and the marks that follow it into their composed form (NFC)."""
+    start = 0
+    for end in range(1, len(text) + 1):
+        if end < len(text) and end - start < _CLUSTER and _joins(text[end]):
+            continue
+        cluster = text[start:end]
+        composed = unicodedata.normalize("NFC", cluster)
+        if composed != cluster:
+            yield start, end, composed
+        start = end
+
+
+def _joins(character: str) -> bool:
+    is_hangul_part = "\u1161" <= character <= "\u11ff"
+    return is_hangul_part or unicodedata.category(character)[0] == "M"
