@@ -21,7 +21,8 @@ SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "bil
 # Every number in words holds at least one of these, in lower case.
 VOCABULARY = frozenset(_VALUES | SCALES)
 
-_BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_ONES})\b|(?!-(?:{_FIRSTS})\b(?!-)))|{_TEENS}|{_ONES})\b"
+# "twenty-first" is an ordinal, but "thirty-second" is more often a length of time.
+_BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_ONES})\b|(?!-(?!second)(?:{_FIRSTS})\b))|{_TEENS}|{_ONES})\b"
 # The look-aheads keep "one hundred and two hundred" apart.
 _HUNDREDS = rf"(?:[ -]hundred\b(?:(?: and)?[ -](?>{_BELOW_100})(?![ -]hundred))?)?"
 _LARGE = "thousand|million|billion|trillion"
@@ -31,6 +32,11 @@ CARDINAL = (
     rf"(?:[ -]({_LARGE})\b(?:(?: and|,(?= \w+ hundred))? (?>{_BELOW_100}{_HUNDREDS})(?![ -]\g{{-1}}))?){{0,4}}"
 )
 ORDINAL = rf"(?:(?:{_TENS})-(?:{_FIRSTS})|{'|'.join(ORDINALS)})\b"
+# "No one" and "one of them" count nothing.
+PRONOUN_ONE = (
+    r"(?:(?<=\bno[ -])|(?<=\b(?:the|any) )|(?<=\b(?:this|that|each) )|(?<=\b(?:which|every) ))one"
+    r"|one(?= of\b| another\b|'s\b)"
+)
 
 _SCANNER = Scanner(rf"\b{CARDINAL}")
 

@@ -2,6 +2,7 @@
 
 from codecs import charmap_build, charmap_encode
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ import pcre2
 
 # pcre2 counts characters from the start of the text for every offset, which is quadratic. One byte a character
 # makes its byte offsets ours. Anything outside this alphabet is scanned as a question mark.
-_SYMBOLS = "€£¥₹₩₽¢°º℃℉µμ×·−–—’′″¼½¾⅓⅔⅛⅜⅝⅞⁄⁰¹²³⁴⁵⁶⁷⁸⁹⁻\u00a0\u2009\u202f"
+_SYMBOLS = "€£¥₹₩₽¢°º℃℉µμ×·−–—’′″¼½¾⅓⅔⅛⅜⅝⅞⁄⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _ALPHABET = charmap_build(("".join(map(chr, range(128))) + _SYMBOLS).ljust(256, "\ufffe"))
 
 
@@ -47,7 +48,9 @@ class Scanner:
 
     @cached_property
     def _compiled(self) -> tuple[Any, dict[str, int]]:
-        compiled = pcre2.compile(_narrow(self._pattern), pcre2.IGNORECASE | pcre2.ASCII)
+        compiled = pcre2.compile(_narrow(self._pattern), pcre2.IGNORECASE | pcre2.ASCII, jit=False)
+        with suppress(pcre2.LibraryError):  # some systems allow no JIT
+            compiled.jit_compile()
         names = compiled.groupindex.items()
         return compiled, {name.decode() if isinstance(name, bytes) else name: index for name, index in names}
 

@@ -1,0 +1,83 @@
+"""The value of a match of the grammar's number."""
+
+import unicodedata
+from decimal import Context, Decimal
+
+from evalgate.text.number_words import words_value
+from evalgate.text.numbers.grammar import DENOMINATORS, MAGNITUDES
+from evalgate.text.numbers.tokens import EXACT, Token
+from evalgate.text.numbers.units import UNITS
+from evalgate.text.scanner import Found
+
+# Thirds have no exact decimal. At one fixed precision, equal fractions still come out equal.
+_DIVISION = Context(prec=80)
+_NO_SEPARATORS = str.maketrans("", "", ",{}\\!'’ ")
+_PLAIN_EXPONENT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--", "^*{}")
+_LONGEST_EXPONENT = 5  # characters
+
+
+def read_amount(found: Found, text: str) -> Token:
+    token = Token("number", found.start, found.end, text, found.span("figure"))
+    if text.isdigit() and text.isascii():
+        token.value = Decimal(text)
+        return token
+    value = _read_figure(found, token)
+    if magnitude := found["magnitude"] or found["letter"]:
+        token.scale = MAGNITUDES[magnitude.lower()]
+    if value is not None:
+        value = EXACT.multiply(value, token.scale)
+        token.value = value.copy_negate() if found["sign"] or found["late_sign"] else value
+    if unit := found["currency"] or found["unit"]:
+        token.unit = UNITS[unit.lower()]
+    return token
+
+
+def _read_figure(found: Found, token: Token) -> Decimal | None:
+    if digits := found["digits"]:
+        value = Decimal(digits.translate(_NO_SEPARATORS))
+        if " " in digits:
+            token.parts = tuple(map(Decimal, digits.split()))
+    elif digits := found["comma"]:
+        value = Decimal(digits.replace(".", "").replace(",", "."))
+    elif words := found["words"] or found["share"] or found["halved"]:
+        token.spelled = True
+        return _read_words(words.lower(), found)
+    else:
+        return _read_fraction(found, token)
+    return value if token.figure[1] - token.figure[0] == len(digits) else _raise(value, found)
+
+
+def _read_words(words: str, found: Found) -> Decimal:
+    if found["share"]:
+        above, below = words.replace("-", " ").split()
+        return _DIVISION.divide(words_value(above), DENOMINATORS[below.removesuffix("s")])
+    return Decimal(words_value(words))
+
+
+def _read_fraction(found: Found, token: Token) -> Decimal | None:
+    if vulgar := found["vulgar"]:
+        above, below = map(Decimal, unicodedata.normalize("NFKC", vulgar).split("⁄"))
+    else:
+        above, below = Decimal(found["above"]), Decimal(found["below"])
+    if not below:
+        return None
+    if whole := found["whole"]:
+        above = EXACT.fma(Decimal(whole), below, above)
+    else:
+        token.parts = (above, below)
+    return _DIVISION.divide(above, below)
+
+
+def _raise(value: Decimal, found: Found) -> Decimal | None:
+    """Apply an exponent. One too large to work with leaves the number without a value."""
+    power = found["power"]
+    written = (power or found["exponent"] or found["tens"]).translate(_PLAIN_EXPONENT)
+    if len(written) > _LONGEST_EXPONENT:
+        return None
+    exponent = int(written)
+    if not power:
+        return EXACT.scaleb(value, exponent)
+    if not value or len(found["figure"]) * abs(exponent) > 1000:
+        return None
+    raised = EXACT.power(value, abs(exponent))
+    return raised if exponent >= 0 else _DIVISION.divide(1, raised)

@@ -1,0 +1,54 @@
+"""Ranges, whose halves share what is written once: "10-15 minutes", "2 to 3 million", "9-11 pm", "May 3-5"."""
+
+from evalgate.text.numbers.moments import clock_forms
+from evalgate.text.numbers.tokens import EXACT, Token
+
+_RANGE_LINKS = frozenset(("-", "–", "—", "to", "until", "till", "through", "-to-", "- to"))
+_LINKS = _RANGE_LINKS | {"and", "or", "&", "- and", "- or"}
+LONGEST_LINK = 9
+
+
+def join_range(first: Token, second: Token, between: str) -> None:
+    link = between.strip().lower()
+    if link not in _LINKS:
+        return
+    if first.kind == second.kind == "number":
+        _share_unit(first, second)
+    elif second.kind == "time":
+        _share_clock(first, second)
+    elif first.kind == "date" and first.forms[0].count("-") == 2 and _is_plain(second, 31):
+        second.kind, second.forms = "date", (f"{first.forms[0][:-2]}{int(second.value or 0):02}",)
+        second.value = None
+    second.closes_range = link in _RANGE_LINKS and first.kind == second.kind
+
+
+def _is_plain(token: Token, most: int) -> bool:
+    value = token.value
+    return value is not None and token.unit is None and 1 <= value <= most and value == int(value)
+
+
+def _share_unit(first: Token, second: Token) -> None:
+    if first.value is None or second.value is None:
+        return
+    scaled = EXACT.multiply(first.value, second.scale)
+    if first.scale == 1 and scaled < second.value and (first.unit is None or second.unit in (None, first.unit)):
+        first.value, first.scale = scaled, second.scale
+    if first.value >= second.value:
+        return
+    if first.unit is None:
+        first.unit = second.unit
+    elif second.unit is None and first.figure[0] > first.start:
+        second.unit = first.unit
+
+
+def _share_clock(first: Token, second: Token) -> None:
+    if first.kind == "number" and _is_plain(first, 12):
+        first.kind, first.forms = "time", clock_forms(int(first.value or 0))
+        first.value = None
+    if first.kind == "time" and len(first.forms) == 2 and len(second.forms) == 1:
+        # On a 24-hour clock the hour means what it says; otherwise it is the nearer one before the end.
+        end = second.forms[0]
+        if second.text[-1].isdigit():
+            first.forms = (first.forms[first.text.startswith("12")],)
+        else:
+            first.forms = (max((form for form in first.forms if form < end), default=first.forms[1]),)
