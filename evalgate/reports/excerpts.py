@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from unicodedata import combining, east_asian_width
 
 from evalgate.reports.logs import visible
@@ -17,6 +18,7 @@ _MOST_MARKS = 4
 _LONGEST_MARK = 160
 _MOST_LINES = 6
 _BREAKS = re.compile(r"\s*[\r\n]\s*")
+_WORDS = re.compile(r"\w+|\W")
 
 
 def marks_of(side: Side, is_baseline: bool) -> list[Span]:
@@ -32,6 +34,16 @@ def marks_of(side: Side, is_baseline: bool) -> list[Span]:
         else:
             marks.append((start, end))
     return marks
+
+
+def edited(before: str, after: str) -> tuple[list[Span], list[Span]]:
+    """In each text, the stretch between the words that both start with and those that both end with."""
+    words = [_WORDS.findall(text) for text in (before, after)]
+    head = list(takewhile(_alike, zip(*words, strict=False)))
+    tail = list(takewhile(_alike, zip(*(reversed(each[len(head) :]) for each in words), strict=False)))
+    start, kept = (sum(len(word) for word, _ in pairs) for pairs in (head, tail))
+    old, new = ([(start, len(text) - kept)] if 0 < start + kept < len(text) else [] for text in (before, after))
+    return old, new
 
 
 def split_at(text: str, marks: Iterable[Span]) -> Iterator[Piece]:
@@ -61,6 +73,10 @@ def excerpt(answer: str, marks: list[Span], width: int) -> list[list[Piece]]:
 def carets(row: list[Piece]) -> str:
     """The line to set under a row; empty when nothing in it is marked."""
     return "".join(("^" if marked else " ") * _columns(text) for text, marked in row).rstrip()
+
+
+def _alike(pair: tuple[str, ...]) -> bool:
+    return pair[0] == pair[1]
 
 
 def _shortened(answer: str, marks: list[Span]) -> list[Piece]:

@@ -73,7 +73,7 @@ def tag_figures(tag: TagSummary) -> list[str]:
     """Baseline, candidate and change."""
     if tag.baseline is None:
         return ["", _rate(tag.candidate, tag.cases), ""]
-    change = _share(tag.candidate, tag.cases) - _share(tag.baseline, tag.cases)
+    change = share(tag.candidate, tag.cases) - share(tag.baseline, tag.cases)
     return [_rate(tag.baseline, tag.cases), _rate(tag.candidate, tag.cases), f"{_points(change, tag.cases)} points"]
 
 
@@ -119,10 +119,10 @@ def _then_now(figures: list[str]) -> str:
 
 
 def _rate(rate: Rate, cases: int) -> str:
-    return f"{fraction(rate.passed, cases)} ({_percent(_share(rate, cases), cases)}%)"
+    return f"{fraction(rate.passed, cases)} ({_percent(share(rate, cases), cases)}%)"
 
 
-def _share(rate: Rate, cases: int) -> float:
+def share(rate: Rate, cases: int) -> float:
     return _bounded(rate.passed) / max(_bounded(cases), 1)
 
 

@@ -1,14 +1,13 @@
 """What the terminal and the pull request comment say, and in what order. A `Style` says how it looks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
 from evalgate.errors import counted
 from evalgate.reports import figures, wording
-from evalgate.reports.excerpts import Piece, excerpt, marks_of
+from evalgate.reports.excerpts import Piece, edited, excerpt, marks_of
 from evalgate.reports.groups import Groups
 from evalgate.reports.waiving import LONGEST_COMMAND, waive_command
 from evalgate.results import CaseResult, Finding, Report, Side, Summary, Verdict
@@ -69,7 +68,6 @@ class Outline:
         summaries = [summary] if summary else []
         blocking = sorted(groups.blocking, key=lambda case: case is not None)
         weakened = any(finding.blocking for finding in groups.rule_changes)
-        hole = partial(self._finding, after="wrong")
         return {
             "errors": Section("", "problem", groups.errors, self._error),
             "blocking": Section("", "blocking case", blocking, self._blocking, self._blocking_briefly, True),
@@ -81,7 +79,7 @@ class Outline:
             "advice": Section("Advice", "remark", groups.advice, self._briefly),
             "tags": Section("Tags", "table", [each for each in summaries if each.tags], self._tags),
             "retrieval": Section("Retrieval", "table", [each for each in summaries if each.retrieval], self._retrieval),
-            "holes": Section("Wrong answers that would pass", "audit hole", groups.holes, hole, self._briefly),
+            "holes": Section("Wrong answers that would pass", "audit hole", groups.holes, self._finding, self._briefly),
             "fixed": Section("Fixed", "fixed case", groups.by_status["fixed"], self._fixed),
             "known": Section("Known failures", "known failure", groups.by_status["known"], self._failing),
             "unconfirmed": Section("Unconfirmed drops", "unconfirmed drop", groups.unconfirmed, self._unconfirmed),
@@ -138,12 +136,11 @@ class Outline:
             f"And {counted(len(others), 'more failed check')}." if others else None,
         )
 
-    def _finding(self, finding: Finding, after: str = "after") -> str:
+    def _finding(self, finding: Finding) -> str:
         style = self.style
         block = style.entry(self._dotted(self._label(finding), self._name(finding), finding), finding.blocking)
         block += style.paragraph(style.prose(finding.message))
-        sides = (("before", finding.before), (after, finding.after))
-        if passages := [Exhibit(name, "plain", excerpt(text, [], _WIDTH)) for name, text in sides if text is not None]:
+        if passages := list(_before_and_after(finding)):
             block += style.exhibits(passages)
         if terms := wording.waiver_terms(finding):
             block += style.paragraph(style.prose(terms))
@@ -213,6 +210,14 @@ class Outline:
 
     def _bullet(self, *parts: str | None) -> str:
         return self.style.bullet(" ".join(filter(None, parts)))
+
+
+def _before_and_after(finding: Finding) -> Iterator[Exhibit]:
+    labels = ("answer", "wrong") if finding.code == "audit-hole" else ("before", "after")
+    texts = (finding.before, finding.after)
+    for label, text, marks in zip(labels, texts, edited(finding.before or "", finding.after or ""), strict=True):
+        if text is not None:
+            yield Exhibit(label, "plain", excerpt(text, marks, _WIDTH))
 
 
 def _answers(case: CaseResult) -> Iterator[Exhibit]:

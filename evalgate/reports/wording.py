@@ -8,6 +8,16 @@ from evalgate.reports.groups import Groups
 from evalgate.results import CaseResult, Finding, Report, Status
 
 VERDICTS = {"passed": "Passed", "blocked": "Blocked", "error": "No verdict"}
+# Most urgent first.
+STATUSES: dict[Status, str] = {
+    "blocked": "Blocks",
+    "waived": "Waived",
+    "unconfirmed": "Unconfirmed drop",
+    "fixed": "Fixed",
+    "known": "Known failure",
+    "flaky": "Flaky",
+    "passed": "Passes",
+}
 
 # What happened to a case, by its first finding's code: as a label, and as it follows a count in the headline.
 _OUTCOMES = {

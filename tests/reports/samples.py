@@ -3,12 +3,17 @@
 from collections import Counter
 
 from evalgate.errors import Location
+from evalgate.reports import render
 from evalgate.results import CaseResult, Change, Failure, Finding, Rate, Report, Side, Summary, TagSummary
 
 QUESTION = "How long may I keep a borrowed bicycle?"
 GOOD = "You may keep it for 45 minutes, then dock it."
 BAD = "You may keep it for 90 minutes, then dock it."
 MESSAGE = "The answer says “90 minutes”, which is not allowed."
+
+
+def rendered(report, format_name):
+    return b"".join(render(report, format_name)).decode()
 
 
 def span_of(text, part):

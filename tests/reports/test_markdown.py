@@ -1,0 +1,166 @@
+import re
+
+import pytest
+
+from evalgate.reports import markdown
+from evalgate.results import JudgeUsage, Overlap, Retrieval, Sampling, Side, Waived
+from tests.reports.inspection import Rendered, assert_inert
+from tests.reports.samples import BAD, GOOD, QUESTION, case, error_report, finding, regressions, rendered, report
+
+WAIVER = Waived("The loan period really changed.", "2027-03-31")
+
+
+def comment(of):
+    return rendered(of, "markdown")
+
+
+def assert_in_order(text, *parts):
+    positions = [text.index(part) for part in parts]
+    assert positions == sorted(positions)
+
+
+def test_a_regression_shows_all_that_a_reviewer_needs():
+    text = comment(report([case("loan", "blocked", line=14, diagnosis="“terms” fell to rank 5."), case("helmet")]))
+    assert text.startswith("## ❌ evalgate · Blocked: 1 of 2 cases regressed\n")
+    assert_in_order(text, "`loan`", "`cases.yml:14`", QUESTION, "`90 minutes`, which", "`terms` fell", GOOD, BAD)
+    assert '`evalgate waive loan --reason "..."`' in text
+    assert "helmet" not in text
+
+
+def test_the_marks_stand_under_the_text():
+    lines = Rendered(comment(report([case("loan", "blocked")]))).inside("pre")[0].splitlines()
+    marked = [
+        "".join(letter for letter, under in zip(line, underline, strict=False) if under == "^")
+        for line, underline in zip(lines[::2], lines[1::2], strict=True)
+    ]
+    assert marked == ["45 minutes", "90 minutes"]
+
+
+def test_sections_come_in_order_and_only_the_minor_ones_are_folded():
+    cases = [case("loan", "blocked"), case("mended", "fixed"), case("old", "known"), case("let-off", "waived")]
+    findings = [
+        finding("check-edited", "old", blocking=False, message="Edited.", before="must: 45", after="must: 90"),
+        finding(case="let-off", blocking=False, waiver=WAIVER),
+    ]
+    metrics = {"recall@1": 0.5, "precision@1": 0.25, "ndcg@1": 0.75, "mrr": 0.7, "map": 0.6, "queries": 4}
+    retrieval = Retrieval({**metrics, "recall@1": 1}, {**metrics, "never_retrieved": ["loan"]})
+    text = comment(report(cases, findings, summary={"retrieval": retrieval}, notes=["Read from main."]))
+    assert_in_order(
+        text, BAD, "Rule changes", "Waivers", "Pass rate", "Tags", "Retrieval", "Fixed", "Known", "from main"
+    )
+    assert "| top 1 | 1.00 → 0.50 | 0.25 → 0.25 | 0.75 → 0.75 |" in text
+    assert "over 4 questions" in text
+    assert "never retrieved for `loan`" in text
+    in_view = Rendered(text).outside("details")
+    assert all(part in in_view for part in ("must: 45", "must: 90", WAIVER.reason, WAIVER.expires))
+    assert "mended" not in in_view
+
+
+def test_rates_have_their_counts_and_intervals():
+    text = comment(report([*regressions(3), *(case(f"fine-{number}") for number in range(9))]))
+    assert "Baseline: 12/12 (100%), 95% interval 76 to 100%" in text
+    assert "Candidate: 9/12 (75%), 95% interval 47 to 91%" in text
+    assert "-25 points over 12 cases, 95% interval -51 to +8, bootstrap -50 to 0" in text
+
+
+def test_one_failure_in_many_is_not_rounded_away():
+    assert "2,999/3,000 (99.97%)" in comment(report([*regressions(1), *(case(str(number)) for number in range(2999))]))
+
+
+def test_samples():
+    def sampled(id, status, passes):
+        baseline = Side(True, GOOD, passes=5, samples=5)
+        return case(id, status, baseline=baseline, candidate=Side(False, BAD, passes=passes, samples=5))
+
+    cases = [sampled("loan", "blocked", 1), sampled("wobbly", "unconfirmed", 4)]
+    findings = [finding("sample-drop"), finding("unconfirmed-drop", "wobbly", blocking=False)]
+    text = comment(report(cases, findings, summary={"sampling": Sampling(5, 5, 1)}))
+    assert "1 of 2 cases regressed" in text
+    assert_in_order(text, "5/5 to 1/5 samples", "could block is 5/5 to 1/5", "Unconfirmed drops", "5/5 to 4/5 samples")
+
+
+@pytest.mark.parametrize("calibrated", [True, False])
+def test_the_judge(calibrated):
+    usage = JudgeUsage("small-judge", 3, 9, 1200, 80, calibrated, 0.81 if calibrated else None)
+    text = comment(report([case("loan")], summary={"judge": usage}))
+    assert "3 calls, 9 cached, 1,200 tokens in and 80 out" in text
+    assert ("uncalibrated" in text, "kappa 0.81" in text) == (not calibrated, calibrated)
+
+
+def test_overlap_is_shown_for_a_case_and_as_a_mean():
+    before, after = Side(True, GOOD, overlap=Overlap(1, 1)), Side(False, BAD, overlap=Overlap(0, 0.5))
+    cases = [case("loan", "blocked", baseline=before, candidate=after), case("b", baseline=before, candidate=before)]
+    text = comment(report([*cases, case("no-reference")], [finding()]))
+    assert "exact match 1/1 → 0/1, token F1 1.00 → 0.50" in text
+    assert "exact match 2/2 → 1/2, token F1 1.00 → 0.75" in text
+
+
+def test_an_audit_hole_shows_without_blocking():
+    hole = finding("audit-hole", blocking=False, message="A refusal passes.", after="No idea.", remedy="Add a phrase.")
+    text = comment(report([case("loan")], [hole]))
+    assert text.startswith("## ✅")
+    assert_in_order(text, "A refusal passes.", "No idea.", "Add a phrase.")
+    assert "evalgate waive" not in text
+
+
+def test_a_pass_that_rests_on_waivers_says_so_first():
+    text = comment(report([case("loan", "waived")], [finding(blocking=False, waiver=WAIVER)]))
+    assert "waiver" in text.splitlines()[0]
+
+
+def test_findings_about_the_suite_and_of_unknown_kinds_are_shown():
+    findings = [
+        finding("suite-drop", None, message="Fewer pass."),
+        finding("new-kind", "absent", message="Something new."),
+        finding("new-advice", None, blocking=False, message="Some advice."),
+    ]
+    text = comment(report([case("loan")], findings, waive_options=["-c", "my evals/evalgate.yml"]))
+    assert_in_order(text, "Fewer pass.", "Something new.", "Some advice.")
+    assert """evalgate waive --suite --reason "..." -c 'my evals/evalgate.yml'""" in text
+
+
+def test_no_verdict():
+    text = comment(error_report())
+    assert "No verdict" in text.splitlines()[0]
+    assert "`cases.yml:7`: Unknown key `mustnot`. Did you mean `must_not`?" in text
+    assert "evalgate waive" not in text
+
+
+def test_every_case_is_named_when_not_all_fit_in_full():
+    text = comment(report(regressions(90, after=f"{'Some words. ' * 20}{BAD}", before=f"{'Other words. ' * 20}{GOOD}")))
+    assert all(f"`ride-{number}` " in text for number in range(90))
+    assert "not shown" not in text
+    assert Rendered(text).outside("details").count(QUESTION) == 5
+
+
+@pytest.mark.parametrize("limits", [(65_536, 1_048_576), (1_048_576, 40_000), (6000, 6000)])
+def test_two_thousand_regressions_fit_and_leave_room_for_rules_and_waivers(limits):
+    findings = [
+        *(finding("case-removed", f"gone-{number}", message="Removed.") for number in range(10)),
+        *(finding(case=f"let-off-{number}", blocking=False, waiver=WAIVER) for number in range(3)),
+    ]
+    text = markdown.fit(report(regressions(2000, after=f"{'語' * 99} {BAD}"), findings, notes=["From main."]), *limits)
+    assert len(text) <= limits[0]
+    assert len(text.encode()) <= limits[1]
+    assert_inert(text)
+    shown = len(re.findall(r"^(?:####|-) `ride-", text, re.MULTILINE))
+    assert shown
+    assert f"{2000 - shown:,} more blocking cases not shown" in text
+    in_view = Rendered(text).outside("details")
+    assert all(f"gone-{number}" in in_view for number in range(10))
+    assert in_view.count(WAIVER.reason) == 3
+    assert "From main." in in_view
+
+
+def test_a_flood_of_rule_changes_hides_neither_a_waiver_nor_a_regression():
+    edits = [finding("case-renamed", f"new-{number}", blocking=False) for number in range(3000)]
+    findings = [*edits, finding("case-removed", "gone"), finding(case="let-off", blocking=False, waiver=WAIVER)]
+    text = comment(report([case("loan", "blocked")], findings))
+    assert len(text) <= 65_536
+    assert all(part in text for part in (BAD, "evalgate waive gone", WAIVER.reason, "more rule changes not shown"))
+
+
+def test_a_huge_answer_is_cut_around_its_mark():
+    text = comment(report([case("loan", "blocked", after=f"{'a ' * 250_000}{BAD}{' z' * 250_000}")]))
+    assert "90 minutes" in Rendered(text).inside("pre")[0]
+    assert len(text) < 2000
