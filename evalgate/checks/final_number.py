@@ -1,0 +1,224 @@
+"""Finding the number that an answer arrives at."""
+
+import json
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evalgate.errors import quote
+from evalgate.results import Span
+from evalgate.text.numbers import Token, tokenise
+from evalgate.text.scanner import Found, Scanner
+from evalgate.text.views import Text, View
+
+
+class Reading(Struct, frozen=True, gc=False):
+    """A value and where it was read; or no value, and in `place` a sentence that says why."""
+
+    value: Decimal | None
+    place: str
+    span: Span | None = None
+
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_FIELD = Scanner(
+    rf'(?<open>[{{\[])|(?<close>[}}\]])|"(?<name>(?<final>final[ _-]?)?answer)"\s*+:\s*+'
+    rf"(?=(?<value>{_STRING}|\[[^\[\]]*+\]|\{{[^{{}}]*+\}}|(?:[^,\s}}]|,(?=\d))*+))|{_STRING}(*SKIP)(*FAIL)"
+)
+_MARKER = Scanner(
+    r"\\(?:boxed|fbox) ?\{(?<box>(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+)\}"
+    r"|(?<![^\s])(?<hashes>####) *+(?=[-$€£]{0,2}\.?\d[\d,./]*+(?: ?[a-z%]++)?\.? *+(?:\n|\z))"
+    r"|(?<label>\b(?:final )?answer(?: is)? ?[:=]|(?<![^\n])a:|\bfinal (?:answer *+(?=\n)|result ?:))\s*+"
+    r"|<answer>(?<tag>[^<]*+)</answer>"
+    r"|\b(?<prose>answer is)\s++"
+)
+_LEAD_IN = re.compile(
+    r"(?i)(?:[\s$(\[{\"'*~≈:]|\\(?:text|textbf|mathbf|approx)?|about|approximately|roughly|exactly|only|[a-z] ?=){0,12}"
+)
+_ARITHMETIC = re.compile(r"[ a-z]{0,20}?(?:[-+*/×÷=]|x |\\times|\\cdot|\\div)[ $(]{0,3}[-\d]|[.)] +[A-Z].*\n+2[.)] ")
+_ALTERNATIVE = re.compile(
+    r"(?i)(?: [a-z]{1,20})?[\s,(}$\\)]{0,6}(?:or|/|and/or)"
+    r"(?:[\s,$({]|\\(?:boxed)?|maybe|perhaps|possibly|about|even|else|it is|it could be|it might be){0,10}"
+)
+_SENTENCE_END = re.compile(r"[.!?]\s|\n")
+# A line break is a space, except that it keeps two numbers apart.
+_SOFT_BREAK = re.compile(r"\n(?![-\d])")
+_TAIL = 120  # characters read at first; most answers end on their number
+
+
+def read_auto(text: Text) -> Reading:
+    if 'nswer"' in text.raw or 'NSWER"' in text.raw:
+        field = _answer_field(text.raw)
+        if field is not None:
+            return _read_field(field)
+    return _read_marked(text.lined.plain) or read_last(text, refuse_hedge=True)
+
+
+def read_last(text: Text, refuse_hedge: bool = False) -> Reading:
+    view = text.lined.plain
+    numbers = _closing_numbers(view.text, 0, len(view.text))
+    if not numbers:
+        return Reading(None, "The answer holds no number.")
+    return _settle(view, numbers if refuse_hedge else numbers[-1:], -1, "the last number in the answer")
+
+
+def read_stated(view: View, start: int, end: int, place: str) -> Reading:
+    """The result in a stretch of text that is meant to state one: the number it opens with, or else its last."""
+    opening = _opening_numbers(view.text, start, end)
+    if opening:
+        return _settle(view, opening, 0, place)
+    if closing := _closing_numbers(view.text, start, end):
+        return _settle(view, closing, -1, place)
+    shown = view.text[start:end].strip()
+    cause = f"There is no number in {place}" + (f", only {quote(shown, 60)}." if shown else ".")
+    return Reading(None, cause, view.to_raw(start, end) if shown else None)
+
+
+def _answer_field(raw: str) -> Found | None:
+    """The outermost `answer` field. Models write JSON that no parser takes, so this only scans."""
+    best, best_rank, depth = None, (0, False), 0
+    for found in _FIELD.scan(raw, max(raw.find("{"), 0)):
+        if not found["name"]:
+            depth += 1 if found["open"] else -1
+        elif depth > 0 and (best is None or (-depth, bool(found["final"])) >= best_rank):
+            best, best_rank = found, (-depth, bool(found["final"]))
+    return best
+
+
+def _read_field(field: Found) -> Reading:
+    written, (start, end) = field["value"], field.span("value")
+    content = written
+    if len(written) > 1 and written[0] == written[-1] == '"':
+        content = written = written[1:-1]
+        start, end = start + 1, end - 1
+        if "\\" in written:
+            content = _unescape(written)
+    view = Text(content).lined.plain
+    place = f"the JSON field {quote(field['name'])}"
+    if field["value"][:1] in ("[", "{") and len(_numbers(view.text, 0, len(view.text))) > 1:
+        return Reading(None, f"There is more than one number in {place}.", (start, end))
+    reading = _read_marked(view) or read_stated(view, 0, len(view.text), place)
+    if reading.span and content == written:
+        return replace(reading, span=(start + reading.span[0], start + reading.span[1]))
+    return replace(reading, span=(start, end))
+
+
+def _unescape(written: str) -> str:
+    try:
+        # A model that writes \boxed or \frac in JSON does not mean a backspace or a form feed.
+        return str(json.loads(f'"{written}"', strict=False)).replace("\b", r"\b").replace("\f", r"\f")
+    except ValueError:
+        return written
+
+
+def _read_marked(view: View) -> Reading | None:
+    text, markers = view.text, list(_MARKER.scan(view.text))
+    limit = len(text)
+    for index in reversed(range(len(markers))):
+        found = markers[index]
+        if text[found.start] in "\\<":
+            return _read_enclosed(view, found, markers[index - 1] if index else None)
+        if found["prose"] or found.start == 0:
+            # "The answer is based on..." and a label that opens the reasoning state no result.
+            if opening := _opening_numbers(text, found.end, limit):
+                return _settle(view, opening, 0, _after(found))
+        else:
+            paragraph_end = text.find("\n\n", found.end)
+            return read_stated(view, found.end, paragraph_end if paragraph_end >= 0 else len(text), _after(found))
+        limit = found.start
+    return None
+
+
+def _after(marker: Found) -> str:
+    return f"the text after {quote((marker['label'] or marker['hashes'] or marker['prose']).strip())}"
+
+
+def _read_enclosed(view: View, found: Found, previous: Found | None) -> Reading:
+    group, place = ("box", "the box") if view.text[found.start] == "\\" else ("tag", "the answer tag")
+    start, end = found.span(group)
+    reading = read_stated(view, start, end, place)
+    if previous and previous["box"] and _ALTERNATIVE.fullmatch(view.text, previous.end, found.start):
+        if read_stated(view, *previous.span("box"), place).value != reading.value:
+            return _hedge(view, previous.start, found.end)
+    elif re.fullmatch(r"[\d\s]++(?:,\s[\d\s]++)++", found[group]):
+        return _hedge(view, start, end)
+    return reading
+
+
+def _numbers(text: str, start: int, end: int) -> list[Token]:
+    """The numbers in this stretch, less citation markers. Their offsets are into the whole text."""
+    stretch = text[start:end]
+    tokens = tokenise(_SOFT_BREAK.sub(" ", stretch) if "\n" in stretch else stretch)
+    numbers = [token for token in tokens if token.kind == "number"]
+    if "[" in stretch:
+        markers = {at for marker in re.finditer(r"\[\^?\d\d?(?:, ?\d\d?){0,9}\]", stretch) for at in range(*marker.span())}
+        numbers = [token for token in numbers if token.start not in markers] or numbers
+    numbers = numbers or [token for token in tokens if token.kind == "ordinal" and not token.spelled]
+    for token in numbers:
+        token.start += start
+        token.end += start
+    return numbers
+
+
+def _opening_numbers(text: str, start: int, end: int) -> list[Token]:
+    """The numbers from `start` on, if the text opens with one that is not the start of a sum."""
+    numbers = _numbers(text, start, _word_end(text, start + _TAIL, end))
+    if not numbers or not _LEAD_IN.fullmatch(text, start, numbers[0].start):
+        return []
+    is_range = len(numbers) > 1 and numbers[1].closes_range and "=" not in text[start : numbers[-1].end]
+    return numbers if is_range or not _ARITHMETIC.match(text, numbers[0].end, min(end, numbers[0].end + 400)) else []
+
+
+def _word_end(text: str, at: int, end: int) -> int:
+    found = _SENTENCE_END.search(text, at, end) if at < end else None
+    return found.start() if found else end
+
+
+def _closing_numbers(text: str, start: int, end: int) -> list[Token]:
+    """The numbers that lead up to the last one. In its sentence, digits outrank words: "18 for the two of them"."""
+    for tail in _tails(text, start, end):
+        if numbers := _numbers(text, tail, end):
+            digits = [token for token in numbers if not token.spelled]
+            if digits and not _SENTENCE_END.search(text, digits[-1].end, numbers[-1].start):
+                is_alternative = _ALTERNATIVE.fullmatch(text, digits[-1].end, numbers[-1].start)
+                return numbers if is_alternative else digits
+            return numbers
+    return []
+
+
+def _tails(text: str, start: int, end: int) -> Iterator[int]:
+    if end - start > _TAIL:
+        cut = max(text.rfind(". ", start, end - _TAIL), text.rfind("\n\n", start, end - _TAIL))
+        if cut > start:
+            yield cut + 1
+    yield start
+
+
+def _settle(view: View, numbers: list[Token], index: int, place: str) -> Reading:
+    """Take the first or the last of these numbers, unless its neighbour is offered as well."""
+    token = numbers[index]
+    if len(numbers) > 1:
+        first, second = numbers[:2] if index == 0 else numbers[-2:]
+        if first.value != second.value and _is_hedge(view.text, first, second):
+            return _hedge(view, first.start, second.end)
+    span = view.to_raw(token.start, token.end)
+    if token.value is None:
+        return Reading(None, f"{quote(token.text, 60)}, in {place}, has no value that can be compared.", span)
+    return Reading(token.value, place, span)
+
+
+def _is_hedge(text: str, first: Token, second: Token) -> bool:
+    before = text[max(first.start - 8, 0) : first.start].lower()
+    between = text[first.end : second.start]
+    if second.closes_range:
+        # "From 4 to 9" is a change, and "9 - 4" a sum.
+        return not before.endswith("from ") and (first.value or 0) < (second.value or 0) and between != " - "
+    return bool(_ALTERNATIVE.fullmatch(between)) or (before == "between " and between == " and ")
+
+
+def _hedge(view: View, start: int, end: int) -> Reading:
+    cause = f"The answer offers more than one result: {quote(view.text[start:end], 60)}."
+    return Reading(None, cause, view.to_raw(start, end))

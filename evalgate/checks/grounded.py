@@ -1,0 +1,92 @@
+"""`grounded`: citations were retrieved, and numbers, times, addresses and identifiers are in the documents."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Self
+
+from evalgate.checks.claims import Claim, unsupported_claims
+from evalgate.checks.facts import Facts, facts_of
+from evalgate.checks.markers import inline_citations
+from evalgate.checks.nearest import nearest
+from evalgate.errors import counted, quote
+from evalgate.model import Answer, Check, Subject
+from evalgate.results import Failure, Span
+
+_MOST_NAMED = 3  # of each sort of thing in one message
+
+
+class Grounded(Check, frozen=True, gc=False):
+    kind: ClassVar[str] = "grounded"
+
+    needs_citation: bool = False
+
+    def grade(self, subject: Subject) -> Failure | None:
+        retrieved = subject.answer.retrieved
+        if retrieved is None:
+            return self.fail("The answer has no “retrieved” field, so there is nothing to check it against.")
+        markers = _markers(subject)
+        cited = dict.fromkeys((*(subject.answer.cited or ()), *(name for name, _ in markers)))
+        available = set(retrieved) if cited else ()
+        bad = {name: None for name in cited if name not in available}
+        good = [name for name in cited if name in available]
+        sources = {name: facts_of(subject.document(name) or "") for name in good or retrieved}
+        claims = unsupported_claims(subject, list(sources.values()), [span for _, span in markers])
+        uncited = self.needs_citation and not cited
+        if not (bad or claims or uncited):
+            return None
+
+        distinct = list({claim.identity: claim for claim in claims}.values())
+        sentences = ["The answer cites no document."] if uncited else []
+        if bad:
+            sentences.append(f"It cites {_names(list(bad))}, which {'was' if len(bad) == 1 else 'were'} not retrieved.")
+        if distinct:
+            sentences += _explain(distinct, sources, "cited" if good else "retrieved")
+        spans = {*(claim.span for claim in claims), *(span for name, span in markers if name in bad)}
+        return self.fail(" ".join(sentences), tuple(sorted(spans)), uncited + len(bad) + len(distinct))
+
+    def options(self) -> str:
+        return "cited" if self.needs_citation else "true"
+
+    def can_rehearse(self, answer: Answer) -> bool:
+        return answer.retrieved is not None
+
+    def loosens(self, old: Self) -> bool:
+        return old.needs_citation and not self.needs_citation
+
+
+def _markers(subject: Subject) -> list[tuple[str, Span]]:
+    """The inline citations, unless the answer is a quotation and they are the document's own."""
+    markers = list(inline_citations(subject))
+    for name in dict.fromkeys(subject.answer.retrieved or ()) if markers else ():
+        document = subject.document(name) or ""
+        if subject.text.raw.strip() in document:
+            return [marker for marker in markers if marker[0] == name]
+    return markers
+
+
+def _explain(claims: list[Claim], sources: Mapping[str, Facts], role: str) -> Iterator[str]:
+    names = list(sources)
+    for claim in claims[:_MOST_NAMED]:
+        if not names:
+            yield f"{quote(claim.text)} has no support: no document was retrieved."
+            continue
+        where = f"the {role} document {quote(names[0])}" if len(names) == 1 else f"the {len(names):,} {role} documents"
+        hint = ""
+        if found := nearest(claim, sources):
+            hint = f"; the nearest is {quote(found[1])}" + (f", in {quote(found[0])}" if len(names) > 1 else "")
+        elif len(names) > 1:
+            where += f" ({_names(names)})"
+        yield f"{quote(claim.text)} is not in {where}{hint}."
+    if len(claims) > _MOST_NAMED:
+        yield f"Also unsupported: {_names([claim.text for claim in claims[_MOST_NAMED:]])}."
+    if blank := [name for name, facts in sources.items() if not facts.text]:
+        yield f"The text of {_names(blank)} is empty or unknown, so it supports nothing."
+
+
+def _names(names: list[str]) -> str:
+    shown = ", ".join(map(quote, names[:_MOST_NAMED]))
+    return shown if len(names) <= _MOST_NAMED else f"{shown} and {counted(len(names) - _MOST_NAMED, 'other')}"
+
+
+def build_grounded(value: Any, case: Mapping[str, Any]) -> Iterator[Check]:
+    if value:
+        yield Grounded(needs_citation=value == "cited")

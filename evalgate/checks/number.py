@@ -1,0 +1,150 @@
+"""`number`: the answer arrives at the expected number."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any, ClassVar, Self
+
+from evalgate.checks.final_number import Reading, read_auto, read_last, read_stated
+from evalgate.errors import CheckError, quote
+from evalgate.model import Check, Subject
+from evalgate.results import Failure, Span
+from evalgate.text.numbers import tokenise
+from evalgate.text.numbers.tokens import EXACT
+from evalgate.text.regex import bounded, compile_pattern, validate
+from evalgate.text.views import Text
+
+MOST_DIGITS = 1000
+_ZERO = Decimal(0)
+
+
+class NumberCheck(Check, frozen=True, gc=False):
+    kind: ClassVar[str] = "number"
+
+    value: Decimal
+    percent: Decimal = _ZERO
+    absolute: Decimal = _ZERO
+    extract: str = "auto"
+    pattern: str = ""  # when `extract` is "pattern"
+
+    @property
+    def margin(self) -> Decimal:
+        relative = EXACT.multiply(self.value.copy_abs(), EXACT.scaleb(self.percent, -2))
+        return max(relative, self.absolute)
+
+    def grade(self, subject: Subject) -> Failure | None:
+        reading = self._read(subject)
+        spans = (reading.span,) if reading.span else ()
+        if reading.value is None:
+            return self.fail(f"{reading.place} Expected {self._expected()}.", spans)
+        if reading.value == self.value:
+            return None
+        # The answer is only compared, never subtracted: it may have any exponent.
+        margin = self.margin
+        if margin and EXACT.subtract(self.value, margin) <= reading.value <= EXACT.add(self.value, margin):
+            return None
+        return self.fail(f"Expected {self._expected()}, but read {_shown(reading.value)} from {reading.place}.", spans)
+
+    def evidence(self, subject: Subject) -> tuple[Span, ...]:
+        span = self._read(subject).span
+        return (span,) if span else ()
+
+    def options(self) -> str:
+        options = [_canonical(self.value)]
+        if self.percent:
+            options.append(f"tolerance {_canonical(self.percent)}%")
+        if self.absolute:
+            options.append(f"absolute {_canonical(self.absolute)}")
+        if self.extract != "auto":
+            options.append(f"extract {self.pattern!r}" if self.pattern else f"extract {self.extract}")
+        return ", ".join(options)
+
+    def loosens(self, old: Self) -> bool:
+        if self.value == old.value:
+            return self.margin > old.margin
+        return self.margin > old.margin and (self.percent > old.percent or self.absolute > old.absolute)
+
+    def _expected(self) -> str:
+        bounds = [f"{_shown(self.percent)}%"] * bool(self.percent) + [_shown(self.absolute)] * bool(self.absolute)
+        return _shown(self.value) + (f" (within {' or '.join(bounds)})" if bounds else "")
+
+    def _read(self, subject: Subject) -> Reading:
+        answer = subject.answer
+        if self.pattern:
+            return _read_pattern(self.pattern, subject.text)
+        if answer.number is not None:
+            return Reading(Decimal(answer.number), "the answer", (0, len(answer.text)))
+        if self.extract == "none":
+            return Reading(None, "The answer is not recorded as a JSON number.")
+        return read_auto(subject.text) if self.extract == "auto" else read_last(subject.text)
+
+
+def _read_pattern(source: str, text: Text) -> Reading:
+    """The last match, or its first group that took part."""
+    pattern = compile_pattern(source)
+    place = f"the last match of {quote(source)}"
+
+    def last_span(content: str) -> Span | None:
+        last = None
+        for last in pattern.finditer(content):  # noqa: B007
+            pass
+        return last and next((span for span in last.regs[1:] if span[0] >= 0), last.span())
+
+    for view in (text.lined.plain, text.folded, text.plain, text.digits):
+        if span := bounded(source, lambda: last_span(view.text)):  # noqa: B023
+            return read_stated(view, *span, place)
+    return Reading(None, f"Nothing in the answer matches {quote(source)}.")
+
+
+def _canonical(number: Decimal) -> str:
+    return f"{EXACT.normalize(number):f}" if number else "0"
+
+
+def _shown(number: Decimal) -> str:
+    if abs(number.adjusted()) < 30 and len(exact := _canonical(number)) <= 40:
+        return exact
+    return f"about {number:.12g}"
+
+
+def build_number(value: Any, case: Mapping[str, Any]) -> Iterator[Check]:
+    options = value if isinstance(value, dict) else {"value": value}
+    if "value" not in options:
+        raise CheckError("The number check has no value.", "Add `value`, the number that the answer must arrive at.")
+    extract, pattern = options.get("extract", "auto"), ""
+    if isinstance(extract, dict):
+        extract, pattern = "pattern", extract["pattern"]
+        validate(pattern)
+    percent = _percent(options["tolerance"]) if "tolerance" in options else _ZERO
+    absolute = _within_limits(options["absolute"]) if "absolute" in options else _ZERO
+    yield NumberCheck(_expected_value(options["value"]), percent, absolute, extract, pattern)
+
+
+def _expected_value(value: Any) -> Decimal:
+    if not isinstance(value, str):
+        return _within_limits(value)
+    text = Text(value).plain.text
+    tokens = tokenise(text)
+    if len(tokens) != 1 or tokens[0].text != text.removeprefix("+") or tokens[0].kind != "number" or tokens[0].value is None:
+        raise CheckError(f"The expected number {quote(value)} is not one number.", "Write it as in 1200, -0.5 or 3/4.")
+    return _within_limits(tokens[0].value)
+
+
+def _percent(tolerance: Any) -> Decimal:
+    if isinstance(tolerance, str):
+        return _within_limits(tolerance.strip().rstrip(" %"))
+    if tolerance == 0:
+        return _ZERO
+    number = _within_limits(tolerance)
+    share = EXACT.scaleb(number, 2) if number < 1 else number
+    raise CheckError(
+        f"The tolerance {_shown(number)} could be a share or an amount.",
+        f"Write `tolerance: {_shown(share)}%` for a share of the value, or `absolute: {_shown(number)}` for an amount.",
+    )
+
+
+def _within_limits(value: Any) -> Decimal:
+    number = Decimal(value)
+    if not number.is_finite() or abs(number.adjusted()) >= MOST_DIGITS or len(str(number)) > MOST_DIGITS:
+        raise CheckError(
+            f"The number {quote(number, 40)} cannot be written out in {MOST_DIGITS:,} digits.", "Use a shorter one."
+        )
+    return number
