@@ -1,11 +1,13 @@
 """JSON values as checks hold and compare them."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Any
 
 import jiter
 
+MISSING = object()
 _PLAIN_DIGITS = 30
 
 
@@ -34,3 +36,20 @@ def _number(number: Decimal) -> str:
         return "0"
     digits, mark, exponent = format(number, "f" if abs(number.adjusted()) < _PLAIN_DIGITS else "e").partition("e")
     return (digits.rstrip("0").rstrip(".") if "." in digits else digits) + mark + exponent
+
+
+def look_up(value: Any, steps: list[str]) -> Any:
+    """Follow keys and list indexes, or give MISSING. A key may itself hold dots, and so take several steps."""
+    while steps:
+        used = 1
+        if isinstance(value, dict):
+            used = next((count for count in range(1, len(steps) + 1) if ".".join(steps[:count]) in value), 0)
+            if not used:
+                return MISSING
+            value = value[".".join(steps[:used])]
+        elif isinstance(value, list) and re.fullmatch("[0-9]{1,9}", steps[0]) and int(steps[0]) < len(value):
+            value = value[int(steps[0])]
+        else:
+            return MISSING
+        steps = steps[used:]
+    return value

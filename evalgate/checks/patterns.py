@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from evalgate.checks import as_list
@@ -10,8 +10,10 @@ from evalgate.checks.wording import entries, marked, with_case
 from evalgate.errors import quote
 from evalgate.model import Check, Subject
 from evalgate.results import Failure, Span
+from evalgate.text.matching import Hit
 from evalgate.text.patterns import pattern_matcher
 from evalgate.text.regex import validate
+from evalgate.text.typography import is_blank
 from evalgate.text.views import Text
 from evalgate.text.wording import in_words
 
@@ -51,26 +53,26 @@ class MustNot(Check, frozen=True, gc=False):
         matcher = pattern_matcher(self.pattern, self.case_sensitive)
         if not matcher.found(text):
             return None
-        spans = marked(self._unexcused(matcher.spans(text), text) if self.unless else matcher.spans(text))
-        if not spans:
+        hits = self._unexcused(matcher.hits(text), text) if self.unless else matcher.hits(text)
+        first = next(hits, None)
+        if first is None:
             return None
-        said = " ".join(text.raw[slice(*spans[0])].split())
-        if not said:
-            return self.fail(f"Matches {quote(self.pattern)}, which is forbidden.", spans)
-        return self.fail(f"Says {quote(said)}, which is forbidden.", spans)
+        said = " ".join(first.words.split())
+        fault = f"Matches {quote(self.pattern)}" if is_blank(said) else f"Says {quote(said)}"
+        return self.fail(f"{fault}, which is forbidden.", marked(hit.span for hit in chain([first], hits)))
 
-    def _unexcused(self, hits: Iterator[Span], text: Text) -> Iterator[Span]:
+    def _unexcused(self, hits: Iterator[Hit], text: Text) -> Iterator[Hit]:
         """Both are compared in the raw text, so it does not matter which view found either."""
         excuses = sorted(span for one in self.unless for span in pattern_matcher(one, self.case_sensitive).spans(text))
         starts = [start for start, _ in excuses]
         reach = list(accumulate((end for _, end in excuses), max))
-        for start, end in hits:
-            hit = text.raw[start:end]
-            seen = hit.strip(_UNSEEN_EDGES) or hit
-            seen_start = start + hit.index(seen)
-            index = bisect_right(starts, seen_start) - 1
-            if index < 0 or reach[index] < seen_start + len(seen):
-                yield start, end
+        for hit in hits:
+            written = text.raw[slice(*hit.span)]
+            seen = written.strip(_UNSEEN_EDGES) or written
+            start = hit.span[0] + written.index(seen)
+            index = bisect_right(starts, start) - 1
+            if index < 0 or reach[index] < start + len(seen):
+                yield hit
 
     def options(self) -> str:
         return with_case(self.pattern + "".join(f" (unless {one})" for one in self.unless), self.case_sensitive)
@@ -84,7 +86,8 @@ def build_must(value: Any, case: Mapping[str, Any]) -> Iterator[Check]:
 
 def build_must_not(value: Any, case: Mapping[str, Any]) -> Iterator[Check]:
     for pattern, case_sensitive, options in entries(value, case, "pattern"):
-        unless = tuple(sorted(set(map(str, as_list(options.get("unless", []))))))
-        for source in (pattern, *unless):
-            validate(source)
+        validate(pattern)
+        unless = tuple(sorted(set(map(str, as_list(options["unless"]))))) if "unless" in options else ()
+        for excuse in unless:
+            validate(excuse)
         yield MustNot(pattern, case_sensitive, unless)

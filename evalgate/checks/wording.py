@@ -1,6 +1,6 @@
 """What the checks on an answer's words have in common."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
@@ -10,14 +10,15 @@ from evalgate.results import Span
 _MOST_SPANS = 50
 
 
-def entries(value: Any, case: Mapping[str, Any], key: str) -> Iterator[tuple[str, bool, Mapping[str, Any]]]:
+def entries(value: Any, case: Mapping[str, Any], key: str) -> list[tuple[str, bool, Mapping[str, Any]]]:
     """Each item's text, whether its case matters, and its other options."""
     case_sensitive = case.get("case_sensitive", False)
-    for item in as_list(value):
-        if isinstance(item, dict):
-            yield str(item[key]), item.get("case_sensitive", case_sensitive), item
-        else:
-            yield str(item), case_sensitive, {}
+    return [
+        (str(item[key]), item.get("case_sensitive", case_sensitive), item)
+        if isinstance(item, dict)
+        else (str(item), case_sensitive, {})
+        for item in as_list(value)
+    ]
 
 
 def with_case(options: str, case_sensitive: bool) -> str:

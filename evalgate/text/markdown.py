@@ -1,7 +1,9 @@
 """Markdown marks that a reader does not see: emphasis, code spans, link targets, escapes, heading and quote marks."""
 
 import re
+from collections.abc import Iterator
 
+from evalgate.text.accelerator import detector
 from evalgate.text.typography import Edit
 
 _MARK = re.compile(
@@ -12,15 +14,30 @@ _MARK = re.compile(
     re.VERBOSE,
 )
 # "> 5" is a comparison, not a quotation.
-_LINE_MARKS = r"(?:(?:>(?! ?[\d=]) ?){1,8}|\#{1,6} )"
-_GAP = re.compile(rf"\A\s*+{_LINE_MARKS}?|\s(?:(?:(?<=\n)|\s*+(?<=\n)){_LINE_MARKS}\s*+)++|\s++\Z|\s{{2,}}+|[^\S ]")
+_LINE_MARKS = r"(?:>(?! ?[\d=])[ \t]*+)*+(?:\#{1,6} )?+"
+_MARKED_LINE = re.compile(rf"\n[ \t]*+(?=[>#]){_LINE_MARKS}")
+_GAP = re.compile(rf"(?:\n[ \t]*+{_LINE_MARKS}|\s)++")
+
+# The usual case, in which `mark_edits` would take out every `**` and nothing else.
+is_bold_at_most = detector(
+    r"""\A(?:[^*_`\[\\]++|(?<![^\ \n(])\*\*(?=\w)[^*_`\[\\]++(?<=[\w.,:!?%])\*\*(?![\w*]))*+\z""", failing=False
+)
 
 
-def gap_edits(text: str) -> list[Edit]:
+def close_gaps(text: str) -> str:
     """Run the lines together: white space becomes one space, and takes heading and quote marks with it."""
-    ends = (0, len(text))
-    gaps = (gap.span() for gap in _GAP.finditer(text))
-    return [(start, end, "" if start in ends or end in ends else " ") for start, end in gaps if start < end]
+    return " ".join((_MARKED_LINE.sub(" ", "\n" + text) if ">" in text or "#" in text else text).split())
+
+
+def gap_edits(text: str) -> Iterator[Edit]:
+    """The edits that `close_gaps` makes."""
+    for gap in _GAP.finditer("\n" + text):
+        start, end = gap.start() - 1, gap.end() - 1
+        if start < 0 or end == len(text):
+            if end > 0:
+                yield max(start, 0), end, ""
+        elif gap[0] != " ":
+            yield start, end, " "
 
 
 def mark_edits(text: str) -> list[Edit]:

@@ -5,49 +5,55 @@ from functools import lru_cache
 
 from evalgate.errors import CheckError
 from evalgate.text import syntax
+from evalgate.text.accelerator import detector
 from evalgate.text.digits import NUMBER_END, NUMBER_START, digit_edits
 from evalgate.text.matching import Matcher
-from evalgate.text.regex import Regex, compile_pattern
+from evalgate.text.number_words import VOCABULARY
+from evalgate.text.regex import Regex, compile_pattern, regex_of
 from evalgate.text.views import Text
+
+# All but letters, digits, \d and \w: codes, other escapes, negated sets, counts, flags and punctuation.
+_NO_WORDING = (
+    r"\A(?:\\(?:x..|u.{4}|U.{8}|N\{[^}]*\}|[0-7]{1,3}|[^dw])|\[\^(?:\\.|[^\]])*+\]|\{[0-9,]++\}|\(\?[a-zL-]++[:)]"
+    r"|[^\p{L}\p{N}\\])*+\z"
+)
+_NUMBER_WORD = rf"(?i:(?<![ac-z])(?:{'|'.join(sorted(VOCABULARY))})(?![a-z]))"
+_has_no_wording = detector(f"(?s){_NO_WORDING}")
+_needs_reading = detector(rf"(?s){_NO_WORDING}|[^ -~]|\\[nrfvxuUN0-7]|\(\?[^:]|{_NUMBER_WORD}")
 
 
 @lru_cache(256)
 def pattern_matcher(source: str, case_sensitive: bool) -> Matcher:
     """The pattern must have passed `regex.validate`."""
+    written = regex_of(source, case_sensitive)
+    if not _needs_reading(source):
+        return Matcher(written)
+    if _has_no_wording(source):
+        return Matcher(None, written)
     parts = list(syntax.parts(source))
-    if not any(map(_is_wording, parts)):
-        return Matcher(None, Regex(source, case_sensitive, source))
     names_characters = not source.isascii() or any(kind == "code" for kind, _ in parts)
     keeps_lines = re.search(r"\n|\\n|\(\?[a-z]*m", source) is not None
-    return Matcher(
-        _normalised(parts, source, case_sensitive),
-        Regex(source, case_sensitive, source) if names_characters else None,
-        keeps_lines,
-        looks_around=any(part in (("look", "(?!"), ("look", "(?<!")) for part in parts) and "\\*" not in source,
-    )
+    looks_around = any(part in (("look", "(?!"), ("look", "(?<!")) for part in parts) and "\\*" not in source
+    return Matcher(_normalised(parts, written), written if names_characters else None, keeps_lines, looks_around)
 
 
-def _is_wording(part: tuple[str, str]) -> bool:
-    kind, text = part
-    if kind == "set":
-        text = "" if text.startswith("[^") else re.sub(r"\\(?:[xuU][0-9a-fA-F]+|[^dw])", "", text)
-    return text in (r"\d", r"\w") or (kind in ("text", "set") and any(map(str.isalnum, text)))
-
-
-def _normalised(parts: list[tuple[str, str]], source: str, case_sensitive: bool) -> Regex:
+def _normalised(parts: list[tuple[str, str]], written: Regex) -> Regex:
     normal = "".join(_normal_text(text) if kind == "text" else text for kind, text in parts)
-    regex = Regex(normal, case_sensitive, source)
-    if normal != source and not regex.is_plain:
+    if normal == written.source:
+        return written
+    regex = regex_of(normal, written.case_sensitive, written.source)
+    if regex.code is None:
         try:
-            compile_pattern(normal, case_sensitive)
+            compile_pattern(normal, written.case_sensitive)
         except CheckError:  # a look-behind has one width, so it cannot take "ten" or 10
-            return Regex(source, case_sensitive, source)
+            return written
     return regex
 
 
 def _normal_text(text: str) -> str:
     folded = Text(text).folded.text
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, digits in digit_edits(folded):
         either = f"(?:{_escape(folded[start:end])}|{NUMBER_START}{_escape(digits)}{NUMBER_END})"
         pieces += _escape(folded[position:start]), either

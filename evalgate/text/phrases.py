@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from evalgate.text.digits import NUMBER_END, NUMBER_START
 from evalgate.text.matching import Matcher
-from evalgate.text.regex import Regex
+from evalgate.text.regex import regex_of
 from evalgate.text.views import Text
 
 # Scripts that put no space between words, or none before a particle: Thai, Chinese, Japanese, Korean.
@@ -16,10 +16,10 @@ _WORD = rf"[^\W{_UNSPACED}]"
 @lru_cache(256)
 def phrase_matcher(phrase: str, case_sensitive: bool) -> Matcher:
     if not any(map(str.isalnum, phrase)):
-        return Matcher(None, Regex(re.escape(phrase), case_sensitive, phrase))
+        return Matcher(None, regex_of(re.escape(phrase), case_sensitive, phrase))
     text = Text(phrase)
     forms = dict.fromkeys(view.text for view in (text.flowed, text.plain, text.digits))
-    regex = Regex("|".join(map(_whole, forms)), case_sensitive, phrase)
+    regex = regex_of("|".join(map(_whole, forms)), case_sensitive, phrase)
     return Matcher(regex, looks_around=True, whole_numbers=True)
 
 

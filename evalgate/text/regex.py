@@ -4,7 +4,9 @@ import re
 import warnings
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from evalgate.errors import CheckError, quote
 from evalgate.text import accelerator, timer
@@ -58,25 +60,31 @@ def bounded(source: str, search: Callable[[], T]) -> T:
         ) from None
 
 
-class Regex:
-    """One pattern, on whichever engine suits the view. `name` is the pattern as the user wrote it."""
+class Regex(Struct, frozen=True, gc=False):
+    """One pattern, on whichever engine suits the view."""
 
-    __slots__ = ("_code", "case_sensitive", "is_plain", "name", "source")
+    source: str
+    case_sensitive: bool
+    name: str  # the pattern as the user wrote it
+    code: Any  # PCRE2's, when the pattern is plain
 
-    def __init__(self, source: str, case_sensitive: bool, name: str, known_plain: bool = False) -> None:
-        self.source = source
-        self.case_sensitive = case_sensitive
-        self.name = name
-        self.is_plain = known_plain or accelerator.is_plain(source)
-        self._code = accelerator.compile_plain(source, case_sensitive) if self.is_plain else None
+    def search(self, view: View) -> bool:
+        if view.suits_accelerator and self.code is not None:
+            found = accelerator.search(self.code, view.text)
+            if found is not None:
+                return found
+        pattern = compile_pattern(self.source, self.case_sensitive)
+        return bounded(self.name, lambda: pattern.search(view.text)) is not None
 
     def spans(self, view: View) -> list[Span]:
-        if view.suits_accelerator is None:
-            view.suits_accelerator = accelerator.suits(view.text)
-        if view.suits_accelerator and self._code is not None:
-            try:
-                return accelerator.spans(self._code, view.text)
-            except accelerator.Refusal:
-                pass
+        if view.suits_accelerator and self.code is not None:
+            spans = accelerator.spans(self.code, view.text)
+            if spans is not None:
+                return spans
         pattern = compile_pattern(self.source, self.case_sensitive)
         return bounded(self.name, lambda: [found.span() for found in pattern.finditer(view.text)])
+
+
+def regex_of(source: str, case_sensitive: bool, name: str | None = None) -> Regex:
+    code = accelerator.compile_plain(source, case_sensitive) if accelerator.is_plain(source) else None
+    return Regex(source, case_sensitive, name or source, code)

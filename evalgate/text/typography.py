@@ -26,6 +26,8 @@ _ODD = re.compile(f"[{''.join(_PLAIN).replace(chr(10), '')}{_INVISIBLE}{_COMPATI
 _BLANK = re.compile(f"[\\s\\x00-\\x1f\\x7f\u2800{_INVISIBLE}]*+")
 # Unicode allows 30 marks on a letter; normalising a longer run would take quadratic time.
 _CLUSTER = 32
+_ASCII = bytes(range(128))
+_FEW = 20  # up to here, one pass for each is quicker than one search of the whole text
 
 
 def is_blank(text: str) -> bool:
@@ -41,7 +43,12 @@ def _plain(odd: str) -> str:
 
 def fold(text: str) -> str:
     """The text after `fold_edits`, made without listing them."""
-    return _ODD.sub(lambda odd: _plain(odd[0]), text)
+    odd = _ODD.findall(text.encode(errors="ignore").translate(None, _ASCII).decode())
+    if len(odd) > _FEW or "\r" in text:
+        return _ODD.sub(lambda found: _plain(found[0]), text)
+    for character in odd:
+        text = text.replace(character, _plain(character))
+    return text
 
 
 def fold_edits(text: str) -> Iterator[Edit]:

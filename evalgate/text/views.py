@@ -7,47 +7,45 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec import Struct
+
 from evalgate.text import markdown, typography
-from evalgate.text.accelerator import detector
+from evalgate.text.accelerator import LONGEST_TEXT, detector, suits
 from evalgate.text.digits import digit_edits
 from evalgate.text.typography import Edit
 
 Span = tuple[int, int]
 
+_is_bare = detector(r"\A(?![ >#])(?:[!-)+-Z\]^a-~]++ ?+)*+(?<! )\z", failing=False)
 _has_gaps = detector(r"[^\S ]|[\x1c-\x1f]|  |\A[ >#]| \z")
 
 
-class View:
+class View(Struct, gc=False, eq=False):
     """A text that is some edits away from its source, and can say where its parts came from."""
 
-    __slots__ = ("_edits", "_find_edits", "_starts", "source", "suits_accelerator", "text")
-
-    def __init__(
-        self, text: str, source: "View | None" = None, find_edits: Callable[[str], Iterable[Edit]] | None = None
-    ) -> None:
-        self.text = text
-        self.source = source
-        self.suits_accelerator: bool | None = None  # the regex front finds out
-        self._find_edits = find_edits
-        self._edits: Sequence[Edit] | None = None
-        self._starts: list[int] | None = None
+    text: str
+    suits_accelerator: bool = False
+    source: "View | None" = None
+    # Where the text is quicker to make than its edits, a function that finds them if they are ever needed.
+    _edits: Sequence[Edit] | Callable[[str], Iterable[Edit]] = ()
+    _starts: list[int] | None = None
 
     def edited(self, edits: Sequence[Edit]) -> "View":
         if not edits:
             return self
-        text, parts, position = self.text, [], 0
+        parts: list[str] = []
+        text, position = self.text, 0
         for start, end, new in edits:
             parts += text[position:start], new
             position = end
         parts.append(text[position:])
-        view = View("".join(parts), self)
-        view._edits = edits
-        return view
+        text = "".join(parts)
+        return View(text, self.suits_accelerator and len(text) <= LONGEST_TEXT, self, edits)
 
     def edits(self) -> Sequence[Edit]:
         """What turned the source into this view, in order."""
-        if self._edits is None:
-            self._edits = list(self._find_edits(self.source.text)) if self.source and self._find_edits else ()
+        if callable(self._edits):
+            self._edits = list(self._edits(self.source.text if self.source else ""))
         return self._edits
 
     def changes(self, start: int, end: int) -> Sequence[Edit]:
@@ -59,8 +57,11 @@ class View:
     def splits_edit(self, start: int, end: int) -> bool:
         """Whether this span starts or ends in the middle of a replacement."""
         edits, starts = self.edits(), self._edit_starts()
-        before = ((bisect_left(starts, position) - 1, position) for position in (start, end))
-        return any(index >= 0 and position < starts[index] + len(edits[index][2]) for index, position in before)
+        for position in start, end:
+            index = bisect_left(starts, position) - 1
+            if index >= 0 and position < starts[index] + len(edits[index][2]):
+                return True
+        return False
 
     def to_source(self, start: int, end: int) -> Span:
         """A span that covers part of a replacement maps to all that was replaced."""
@@ -94,15 +95,20 @@ class View:
 class Text:
     """Case is kept in every view. A step that changes nothing gives the view before it."""
 
-    __slots__ = ("_digits", "_flowed", "_lined", "_plain", "folded", "raw")
+    __slots__ = ("_digits", "_flowed", "_lined", "_plain", "folded", "is_bare", "raw")
 
     def __init__(self, raw: str) -> None:
         self.raw = raw
-        self.folded = View(raw) if raw.isascii() and "\r" not in raw else _fold(raw)
-        self._flowed: View | None = None
-        self._plain: View | None = None
         self._digits: View | None = None
         self._lined: Text | None = None
+        self._flowed: View | None
+        self._plain: View | None
+        self.is_bare = raw.isascii() and _is_bare(raw)  # one line of ASCII, with no Markdown
+        if self.is_bare:
+            self.folded = self._flowed = self._plain = View(raw, len(raw) <= LONGEST_TEXT)
+        else:
+            self.folded = _fold(raw)
+            self._flowed = self._plain = None
 
     def is_blank(self) -> bool:
         return not "!" <= self.raw[:1] <= "~" and typography.is_blank(self.raw)
@@ -111,41 +117,56 @@ class Text:
     def flowed(self) -> View:
         """`folded`, on one line with single spaces."""
         if self._flowed is None:
-            view = self.folded
-            self._flowed = view.edited(markdown.gap_edits(view.text)) if _has_gaps(view.text) else view
+            self._flowed = _flow(self.folded)
         return self._flowed
 
     @property
     def plain(self) -> View:
         """`flowed`, without Markdown: what a reader sees."""
         if self._plain is None:
-            view = self.flowed
-            text = view.text
-            marked = "*" in text or "_" in text or "`" in text or "[" in text or "\\" in text
-            self._plain = view.edited(markdown.mark_edits(text)) if marked else view
+            self._plain = _unmark(self.flowed)
         return self._plain
 
     @property
     def digits(self) -> View:
         """`plain`, with number words as digits."""
         if self._digits is None:
-            self._digits = self.plain.edited(digit_edits(self.plain.text))
+            plain = self.plain
+            self._digits = plain.edited(digit_edits(plain.text))
         return self._digits
 
     @property
     def lined(self) -> "Text":
         """The same text, with its line breaks kept in every view."""
+        if self.is_bare:
+            return self
         if self._lined is None:
-            self._lined = Text("")
-            self._lined.raw = self.raw
-            self._lined.folded = self._lined._flowed = self.folded
+            self._lined = lined = Text.__new__(Text)
+            lined.raw, lined.is_bare, lined.folded, lined._flowed = self.raw, False, self.folded, self.folded
+            lined._plain = lined._digits = lined._lined = None
         return self._lined
 
 
 def _fold(raw: str) -> View:
-    view, folded = View(raw), typography.fold(raw)
-    if folded != raw:
-        view = View(folded, view, typography.fold_edits)
-    if not unicodedata.is_normalized("NFC", folded):
-        view = view.edited(list(typography.accent_edits(folded)))
-    return view
+    if raw.isascii() and "\r" not in raw:
+        return View(raw, suits(raw))
+    # Always a copy: Python keeps the UTF-8 of a string that PCRE2 has read for as long as the string lives.
+    folded = typography.fold(raw + " ")[:-1]
+    view = View(folded, suits(folded), View(raw), typography.fold_edits)
+    if unicodedata.is_normalized("NFC", folded):
+        return view
+    return view.edited(list(typography.accent_edits(folded)))
+
+
+def _flow(view: View) -> View:
+    text = view.text
+    if not _has_gaps(text):
+        return view
+    return View(markdown.close_gaps(text), view.suits_accelerator, view, markdown.gap_edits)
+
+
+def _unmark(view: View) -> View:
+    text = view.text
+    if not markdown.is_bold_at_most(text):
+        return view.edited(markdown.mark_edits(text))
+    return View(text.replace("**", ""), view.suits_accelerator, view, markdown.mark_edits) if "*" in text else view
