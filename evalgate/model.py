@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from msgspec import Struct
 
-from evalgate.errors import Location
+from evalgate.errors import Location, Problem
 from evalgate.results import Failure, Span
 from evalgate.text.views import Text
 
@@ -191,3 +191,24 @@ class Snapshot(Struct, frozen=True):
     documents: Documents | None
     baseline: Answers | None
     candidate: Answers | None
+
+
+class Base(Struct, frozen=True):
+    """The suite at the base commit, and what only the two trees together can tell."""
+
+    snapshot: Snapshot
+    inheriting: Mapping[str, Case] | None = None  # its cases under the head's defaults, when those differ
+    repointed: tuple[tuple[str, str], ...] = ()  # config key, and a file that it no longer reads as it did
+    lost_labels: bool = False  # some of the judge's labels were removed or changed
+
+
+class Suite(Struct, frozen=True):
+    """Everything that the gate decides on."""
+
+    head: Snapshot
+    baseline: Answers | None  # the head's own, unless the base commit has one
+    waivers: tuple[Waiver, ...] = ()
+    base: Base | None = None
+    base_problem: Problem | None = None  # why the base, though readable, is not a valid suite
+    reworded: frozenset[str] = frozenset()  # cases whose baseline answers are stamped with another question
+    notes: tuple[str, ...] = ()

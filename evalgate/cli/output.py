@@ -54,5 +54,7 @@ def problems_of(error: BaseException) -> Sequence[Problem]:
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     """Yields a function to call as each item finishes. The bar is drawn only on a terminal."""
-    with click.progressbar(length=total, label=label, file=sys.stderr, hidden=not sys.stderr.isatty(), show_pos=True) as bar:
+    with click.progressbar(
+        length=total, label=label, file=sys.stderr, hidden=not sys.stderr.isatty(), show_pos=True
+    ) as bar:
         yield lambda: bar.update(1)

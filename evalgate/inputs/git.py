@@ -64,15 +64,23 @@ def merge_base_tree(ref: str | None, work_tree: WorkTree) -> GitTree:
     """The tree where HEAD left `ref`, or the default branch when no ref is given."""
     root = git_line("rev-parse", "--show-toplevel")
     if root is None:
-        need = "--base-ref needs" if ref else "With no “baseline” set, the baseline comes from the base commit. That needs"
-        remedy = "Run inside a git repository, or name a baseline file, or set “baseline: false” to make every case pass."
+        need = (
+            "--base-ref needs" if ref else "With no “baseline” set, the baseline comes from the base commit. That needs"
+        )
+        remedy = (
+            "Run inside a git repository, or name a baseline file, or set “baseline: false” to make every case pass."
+        )
         raise BaseUnavailable(Problem(None, f"{need} git and a repository, and here there is none.", remedy))
     tip = next(filter(None, map(resolve_commit, [ref] if ref else _DEFAULT_BRANCHES)), None)
     if tip is None:
-        cause = f"Git does not know the ref {quote(ref)}." if ref else "No default branch (main or master) has a commit."
+        cause = (
+            f"Git does not know the ref {quote(ref)}." if ref else "No default branch (main or master) has a commit."
+        )
         raise BaseUnavailable(Problem(None, cause, "Fetch or commit it, or name another with “--base-ref”."))
     commit = git_line("merge-base", "HEAD", tip)
     if commit is None:
         cause = f"HEAD and {quote(ref or tip[:7])} have no common commit in this clone."
         raise BaseUnavailable(Problem(None, cause, "Fetch more history with “git fetch --unshallow”."))
-    return GitTree(commit, root, work_tree)
+    tree = GitTree(commit, root, work_tree)
+    tree.ref = ref
+    return tree

@@ -109,4 +109,6 @@ def _within(path: str, folder: str) -> bool:
 
 
 def _unreadable(path: str, error: OSError) -> NoVerdict:
-    return NoVerdict(Problem(Location(path), f"Cannot read it: {error.strerror}.", "Check the path and its permissions."))
+    return NoVerdict(
+        Problem(Location(path), f"Cannot read it: {error.strerror}.", "Check the path and its permissions.")
+    )

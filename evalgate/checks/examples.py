@@ -1,0 +1,33 @@
+"""A case's examples are its policy table: each must be graded the way its author says."""
+
+from collections.abc import Iterable, Iterator
+
+from evalgate.checks.grading import rehearse
+from evalgate.errors import Location, Problem, quote
+from evalgate.model import Case, Context, Example
+
+
+def example_problems(cases: Iterable[Case], context: Context) -> Iterator[Problem]:
+    for case in cases:
+        for example in case.examples:
+            if problem := _problem(case, example, context):
+                yield problem
+
+
+def _problem(case: Case, example: Example, context: Context) -> Problem | None:
+    answer = example.answer
+    failures = rehearse(case, case.checks, answer, context)
+    about = f"Case {quote(case.id)}: the example {quote(answer.text)}"
+    location = Location(answer.path, answer.line)
+    if example.should_pass and failures:
+        cause = f"{about} should pass, but fails. {failures[0].message}"
+        return Problem(location, cause, "Loosen the check, or correct the example.", case.id)
+    if not example.should_pass and not failures:
+        not_run = dict.fromkeys(check.kind for check in case.checks if not check.can_rehearse(answer))
+        remedy = "Tighten the checks, or correct the example."
+        if not_run:
+            remedy += (
+                f" Not run on it: {', '.join(not_run)}; an example needs the fields a check reads, and has no judge."
+            )
+        return Problem(location, f"{about} should fail, but passes.", remedy, case.id)
+    return None

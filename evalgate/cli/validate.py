@@ -1,0 +1,44 @@
+import sys
+
+import click
+
+from evalgate import run
+from evalgate.cli.options import base_ref_option, format_option, input_options, local_base
+from evalgate.cli.output import NO_VERDICT, print_problems, print_result
+from evalgate.errors import NoVerdict, counted
+from evalgate.inputs.config import Request
+from evalgate.inputs.suite import load_suite
+from evalgate.inputs.tree import WorkTree
+from evalgate.reports.json import dumps
+
+
+@click.command("validate")
+@input_options
+@base_ref_option
+@format_option("json")
+def command(request: Request, base_ref: str | None, format_name: str) -> None:
+    """Read every file and run the cases' examples, without deciding."""
+    tree = WorkTree()
+    find_base = local_base(base_ref, tree)
+    try:
+        # Nothing is compared here, so a config without a baseline needs no base commit.
+        head = load_suite(request, tree, lambda required: find_base(False))[0].head
+    except NoVerdict as error:
+        print_problems(error.problems)
+        if format_name == "json":
+            print_result([dumps({"valid": False, "findings": run.error_report(error.problems).findings})])
+        sys.exit(NO_VERDICT)
+    cases = head.cases.values()
+    counts = {
+        "case": len(cases),
+        "check": sum(len(case.checks) for case in cases),
+        "example": sum(len(case.examples) for case in cases),
+        "answer": sum(len(samples) for side in (head.baseline, head.candidate) for samples in (side or {}).values()),
+        "document": len(head.documents or {}),
+    }
+    if format_name == "json":
+        print_result([dumps({"valid": True, "findings": []} | {f"{noun}s": count for noun, count in counts.items()})])
+    else:
+        print_result(
+            [f"Valid: {', '.join(counted(count, noun) for noun, count in counts.items() if count)}.\n".encode()]
+        )

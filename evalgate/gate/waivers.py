@@ -1,0 +1,45 @@
+"""A waiver covers what it names, until it expires, and is always shown."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+
+from msgspec.structs import replace
+
+from evalgate.errors import quote
+from evalgate.model import Waiver
+from evalgate.results import Finding, Waived
+
+
+class Waivers:
+    def __init__(self, waivers: Iterable[Waiver], today: date) -> None:
+        self._all = list(waivers)
+        self._today = today
+        self._used: set[Waiver] = set()
+        self._in_force: dict[tuple[str | None, str | None, str | None], list[Waiver]] = defaultdict(list)
+        for waiver in self._all:
+            if waiver.expires >= today:
+                self._in_force[waiver.case, waiver.code, waiver.rule].append(waiver)
+
+    def apply(self, finding: Finding) -> Finding:
+        if not finding.blocking:
+            return finding
+        for code, rule in ((finding.code, finding.rule), (None, finding.rule), (finding.code, None)):
+            if covering := self._in_force.get((finding.case, code, rule)):
+                waiver = max(covering, key=lambda each: each.expires)
+                self._used.add(waiver)
+                return replace(finding, blocking=False, waiver=Waived(waiver.reason, waiver.expires.isoformat()))
+        return finding
+
+    def warnings(self, was_tested: Callable[[Waiver], bool]) -> Iterator[Finding]:
+        """Call this last. A waiver is idle only if this run could have made the finding that it names."""
+        for waiver in self._all:
+            if waiver.expires < self._today:
+                code, state = "waiver-expired", f"expired on {waiver.expires.isoformat()}"
+            elif waiver not in self._used and was_tested(waiver):
+                code, state = "waiver-idle", "covers nothing any more"
+            else:
+                continue
+            message = f"The waiver for {quote(waiver.rule or waiver.code)} {state}. Its reason was {quote(waiver.reason, 300)}."
+            remedy = "Remove it, or run “evalgate waive --prune”."
+            yield Finding(code, False, waiver.case, message, waiver.location, waiver.rule, remedy)

@@ -1,0 +1,87 @@
+"""Turns a schema's refusal into causes and remedies."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from evalgate.errors import Location, Problem, quote
+from evalgate.inputs.problems import did_you_mean
+from evalgate.inputs.syntax import line_of
+
+_TYPE_NAMES = {
+    "string": "text",
+    "number": "a number",
+    "integer": "a whole number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping",
+}
+_BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "above"}
+
+
+def explain(schema: dict[str, Any], value: Any, path: str, line: int | None, case: str | None = None) -> list[Problem]:
+    about = f"Case {quote(case)}: " if case else ""
+    problems = [
+        Problem(Location(path, line_of(value, keys, line)), about + cause, remedy, case)
+        for error in Draft202012Validator(schema).iter_errors(value)
+        for keys, cause, remedy in _describe(error)
+    ]
+    # The two validators differ in corners, such as a line break at the end of a pattern's match.
+    fallback = Problem(Location(path, line), f"{about}A value is not valid.", "Look for stray line breaks in it.", case)
+    return list(dict.fromkeys(problems)) or [fallback]
+
+
+def _describe(error: ValidationError) -> Iterator[tuple[list[str | int], str, str]]:
+    keys = list(error.absolute_path)
+    schema: Any = error.schema
+    found: Any = error.instance
+    where = f" in {_name(keys)}" if keys else ""
+    if error.validator == "additionalProperties":
+        known = schema["properties"]
+        for key in found:
+            if key not in known:
+                remedy = did_you_mean(key, known) or f"The keys here are {', '.join(known)}."
+                yield [*keys, key], f"Unknown key {quote(key)}{where}.", remedy.strip()
+    elif error.validator == "required":
+        for key in schema["required"]:
+            if key not in found:
+                has = f" It has {quote(', '.join(found))}." if found else ""
+                yield keys, f"The key {quote(key)} is missing{where}.{has}", "Add it, or rename the key that holds it."
+    else:
+        yield keys, *_describe_value(str(error.validator), schema, found, _name(keys))
+
+
+def _describe_value(keyword: str, schema: Any, found: Any, name: str) -> tuple[str, str]:
+    if found is None:
+        return f"{name} has no value.", "Give it one, in quotes if you mean the word null, or remove it."
+    if keyword == "type":
+        types = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
+        wanted = " or ".join(_TYPE_NAMES[kind] for kind in types if kind in _TYPE_NAMES)
+        hint = (
+            "; put text that holds : [ or { in quotes" if "string" in types and isinstance(found, dict | list) else ""
+        )
+        return f"{name} is {_shown(found)}.", f"Make it {wanted}{hint}."
+    if keyword == "enum":
+        choices = [str(choice).lower() if isinstance(choice, bool) else str(choice) for choice in schema["enum"]]
+        return f"{name} is {_shown(found)}.", f"{did_you_mean(str(found), choices)}Use one of: {', '.join(choices)}."
+    if keyword in _BOUNDS:
+        return f"{name} is {_shown(found)}.", f"Make it {_BOUNDS[keyword]} {schema[keyword]}."
+    if keyword in ("minLength", "minItems", "minProperties"):
+        return f"{name} is empty.", "Fill it in, or remove it."
+    return f"{name} cannot be {_shown(found)}.", f"It should be: {schema.get('description', 'as the schema says.')}"
+
+
+def _name(keys: list[str | int]) -> str:
+    if not keys:
+        return "The entry"
+    return quote("".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip("."))
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return _TYPE_NAMES["object" if isinstance(value, dict) else "array"]
+    if isinstance(value, bool):
+        return str(value).lower()
+    return quote(value, 40) if isinstance(value, int | Decimal) else f"the text {quote(value, 40)}"

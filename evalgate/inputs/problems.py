@@ -1,0 +1,63 @@
+"""Collects problems, so that one run reports them all."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from evalgate.errors import BaseUnavailable, Location, NoVerdict, Problem, quote
+from evalgate.inputs import bounds
+
+
+class TooManyProblems(NoVerdict):
+    pass
+
+
+class Problems:
+    def __init__(self, limit: int | None = bounds.PROBLEMS) -> None:
+        self._limit = limit
+        self._found: dict[Problem, None] = {}
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def add(self, problem: Problem) -> None:
+        self._found[problem] = None
+        if len(self._found) == self._limit:
+            stop = Problem(None, f"Reading stopped after {self._limit} problems.", "Fix these and run again.")
+            raise TooManyProblems(*self._found, stop)
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Keep the problems of a step that cannot go on, and carry on with the next step."""
+        try:
+            yield
+        except (BaseUnavailable, TooManyProblems):
+            raise
+        except NoVerdict as error:
+            for problem in error.problems:
+                self.add(problem)
+
+    @contextmanager
+    def tolerating(self) -> Iterator[None]:
+        """For the base commit, whose problems never end the run, however many they are."""
+        with suppress(TooManyProblems), self.collecting():
+            yield
+
+    def first(self) -> Problem:
+        return next(iter(self._found))
+
+    def raise_any(self) -> None:
+        if self._found:
+            raise NoVerdict(*self._found)
+
+
+def refuse(path: str, line: int | None, cause: str, remedy: str) -> NoVerdict:
+    return NoVerdict(Problem(Location(path, line), cause, remedy))
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that names the nearest choice, with a space after it; or nothing."""
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    nearest = get_close_matches(word[:100].strip().lower(), by_lower_case, n=1)
+    return f"Did you mean {quote(by_lower_case[nearest[0]])}? " if nearest else ""

@@ -1,0 +1,60 @@
+"""The files in schemas/, and validation against them."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import jsonschema_rs
+from jiter import from_json
+
+Schema = dict[str, Any]
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+# A wheel carries the schemas inside the package; a checkout has them beside it.
+_FOLDERS = (os.path.join(_PACKAGE, "schemas"), os.path.join(os.path.dirname(_PACKAGE), "schemas"))
+
+
+@cache
+def schema_file(name: str) -> Schema:
+    with open(os.path.join(next(filter(os.path.isdir, _FOLDERS)), name), "rb") as stream:
+        schema: Schema = from_json(stream.read())
+    return schema
+
+
+@cache
+def schema_of(kind: str) -> Schema:
+    """The schema of one row of that kind of file (or of the whole file, if it has no rows), references resolved."""
+    name = f"{kind}.schema.json"
+    whole = schema_file(name)
+    resolved: Schema = _inline(whole.get("items", whole), name)
+    return resolved
+
+
+@cache
+def acceptor(kind: str) -> Callable[[Any], bool]:
+    """A hundred times as fast as `jsonschema`, which is called only to explain a refusal."""
+    return jsonschema_rs.Draft202012Validator(schema_of(kind)).is_valid
+
+
+def schema_errors(kind: str, value: Any) -> list[str]:
+    if acceptor(kind)(value):
+        return []
+    from evalgate.inputs.explain import explain
+
+    return [problem.cause for problem in explain(schema_of(kind), value, "", None)]
+
+
+def _inline(schema: Any, name: str) -> Any:
+    if isinstance(schema, list):
+        return [_inline(item, name) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    own = {key: _inline(value, name) for key, value in schema.items() if key not in ("$ref", "$defs", "$schema")}
+    if "$ref" not in schema:
+        return own
+    other, _, pointer = schema["$ref"].partition("#")
+    target = schema_file(other or name)
+    for step in pointer.split("/")[1:]:
+        target = target[step]
+    return _inline(target, other or name) | own

@@ -1,0 +1,154 @@
+"""One function loads a suite from any tree, so the base commit and the work tree are read alike."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import chain
+from typing import Any, TypeVar
+
+from evalgate.checks.examples import example_problems
+from evalgate.errors import Location, Problem, quote
+from evalgate.inputs.answers import build_answers
+from evalgate.inputs.cases import build_cases
+from evalgate.inputs.config import missing_source
+from evalgate.inputs.documents import read_documents
+from evalgate.inputs.problems import Problems, did_you_mean
+from evalgate.inputs.rows import Row, read_rows
+from evalgate.inputs.tree import Tree
+from evalgate.model import Answers, Case, Config, Context, Documents, Snapshot, Source
+
+SIDES = ("baseline", "candidate")
+Sources = tuple[Source, ...]
+Parsed = dict[Any, Any]  # What was built from which content, so that an unchanged file is parsed once.
+T = TypeVar("T")
+
+
+def load_snapshot(tree: Tree, config: Config, sides: Collection[str] = SIDES) -> Snapshot:
+    problems = Problems()
+    snapshot = read_snapshot(tree, config, sides, problems)
+    check_snapshot(tree, snapshot, sides, problems)
+    problems.raise_any()
+    return snapshot
+
+
+def read_snapshot(
+    tree: Tree, config: Config, sides: Collection[str], problems: Problems, parsed: Parsed | None = None
+) -> Snapshot:
+    """A role with no sources is None."""
+    reader = Reader(tree, problems, parsed)
+    return Snapshot(
+        config,
+        cases=reader.cases(config.cases, config.defaults),
+        documents=reader.documents(config.documents),
+        baseline=reader.answers(config.baseline or ()) if "baseline" in sides else None,
+        candidate=reader.answers(config.candidate) if "candidate" in sides else None,
+    )
+
+
+class Reader:
+    def __init__(self, tree: Tree, problems: Problems, parsed: Parsed | None) -> None:
+        self._tree = tree
+        self._problems = problems
+        self._parsed = parsed
+
+    def cases(self, sources: Sources, defaults: Mapping[str, Any]) -> Mapping[str, Case]:
+        rows = self._rows(sources, "cases")
+        return self._once(f"cases {defaults!r}", sources, lambda: build_cases(rows, defaults, self._problems))
+
+    def answers(self, sources: Sources) -> Answers | None:
+        rows = self._rows(sources, "answers")
+        return self._once("answers", sources, lambda: build_answers(rows, self._problems)) if sources else None
+
+    def documents(self, sources: Sources) -> Documents | None:
+        if not sources:
+            return None
+        return self._once("documents", sources, lambda: read_documents(self._tree, sources, self._problems))
+
+    def _rows(self, sources: Sources, kind: str) -> Iterator[Row]:
+        return chain.from_iterable(read_rows(self._tree, source, kind, self._problems) for source in sources)
+
+    def _once(self, role: str, sources: Sources, build: Callable[[], T]) -> T:
+        if self._parsed is None:
+            return build()
+        tree = self._tree
+        key = (
+            role,
+            *(
+                (
+                    source.path,
+                    source.format,
+                    source.fields,
+                    source.select,
+                    *((p, tree.fingerprint(p)) for p in tree.find(source.path)),
+                )
+                for source in sources
+            ),
+        )
+        if key in self._parsed:
+            known: T = self._parsed[key]
+            return known
+        problems_before = len(self._problems)
+        value = build()
+        if len(self._problems) == problems_before:
+            self._parsed[key] = value
+        return value
+
+
+def check_snapshot(
+    tree: Tree,
+    snapshot: Snapshot,
+    sides: Collection[str],
+    problems: Problems,
+    is_left_behind: Callable[[str], bool] = lambda case_id: False,
+) -> None:
+    """What no single file shows. Only the suite under review is held to this, not its base."""
+    config, cases = snapshot.config, snapshot.cases
+    # A case that could not be read would make its answers look unknown.
+    read_whole = not problems
+    if "candidate" in sides and not config.candidate:
+        problems.add(missing_source(config.path, "candidate").problems[0])
+    for problem in chain(_same_file(tree, config), _missing_judge(snapshot)):
+        problems.add(problem)
+    if not read_whole:
+        return
+    if not cases:
+        problems.add(Problem(Location(config.cases[0].path, 1), "The suite has no cases.", "Add at least one."))
+        return
+    for answers in (snapshot.baseline, snapshot.candidate):
+        for problem in _unknown_ids(answers or {}, cases, is_left_behind):
+            problems.add(problem)
+    for problem in example_problems(cases.values(), Context(snapshot.documents or {})):
+        problems.add(problem)
+
+
+def _same_file(tree: Tree, config: Config) -> Iterator[Problem]:
+    candidate = {os.path.realpath(path) for source in config.candidate for path in tree.find(source.path)}
+    selected = {(source.select, source.fields) for source in config.candidate}
+    for source in config.baseline or ():
+        # One results file may hold both sides, under two providers or in two columns.
+        if (source.select, source.fields) in selected and candidate & set(
+            map(os.path.realpath, tree.find(source.path))
+        ):
+            cause = f"The baseline and the candidate are the same file, {quote(source.path)}, so nothing could regress."
+            remedy = "Name two files, or leave “baseline” out to compare with the base commit."
+            yield Problem(source.named_at or Location(source.path), cause, remedy)
+
+
+def _missing_judge(snapshot: Snapshot) -> Iterator[Problem]:
+    if snapshot.config.judge is None:
+        judged = (case for case in snapshot.cases.values() for check in case.checks if check.kind == "rubric")
+        if case := next(judged, None):
+            cause = f"Case {quote(case.id)} has a rubric, and the config names no judge."
+            yield Problem(case.location, cause, "Add “judge: {provider: openai, model: NAME}” to the config.", case.id)
+
+
+def _unknown_ids(
+    answers: Answers, cases: Mapping[str, Case], is_left_behind: Callable[[str], bool]
+) -> Iterator[Problem]:
+    unknown = [case_id for case_id in answers if case_id not in cases and not is_left_behind(case_id)]
+    unanswered = [case_id for case_id in cases if case_id not in answers][:100] if unknown else []
+    for case_id in unknown:
+        first = answers[case_id][0]
+        remedy = f"{did_you_mean(case_id, unanswered)}Correct the id, add the case, or remove the answer."
+        yield Problem(
+            Location(first.path, first.line), f"Unknown id {quote(case_id)}: no case has it.", remedy, case_id
+        )
