@@ -21,7 +21,7 @@ def question_hash(question: str) -> str:
 def watch_hash(tree: Tree, folder: str, globs: Iterable[str]) -> str | None:
     """One stamp for the names and contents of the watched files, the same in every checkout."""
     entries = sorted(
-        f"{unicodedata.normalize('NFC', posixpath.relpath(path, folder or '.'))}\0{_content_hash(tree, path)}"
+        f"{unicodedata.normalize('NFC', posixpath.relpath(path, folder or '.'))}\0{content_hash(tree, path)}"
         for path in watched_files(tree, folder, globs)
     )
     return short_hash("\0".join(entries)) if entries else None
@@ -51,7 +51,7 @@ def _is_leftover(path: str, named: list[str]) -> bool:
     )
 
 
-def _content_hash(tree: Tree, path: str) -> str:
+def content_hash(tree: Tree, path: str) -> str:
     digest = sha256()
     with tree.open(path) as stream:
         # Finishing the line keeps a CRLF from being split between two blocks.

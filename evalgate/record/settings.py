@@ -1,0 +1,53 @@
+"""The `record` block of the config, with the command line laid over it."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from evalgate.errors import Location, NoVerdict, Problem
+from evalgate.inputs.schema import schema_errors
+from evalgate.model import Config
+
+TARGETS = ("command", "python", "url")
+ReplyKind = Literal["auto", "text", "row"]
+
+
+class Settings(Struct, frozen=True):
+    folder: str
+    location: Location | None
+    command: str | list[str] | None = None
+    python: str | None = None
+    interpreter: str | None = None
+    url: str | None = None
+    headers: Mapping[str, str] = {}
+    reply: ReplyKind = "auto"
+    concurrency: int = 4
+    timeout: float = 120
+    retries: int = 1
+    latency: bool = True
+
+    def refuse(self, cause: str, remedy: str) -> NoVerdict:
+        return NoVerdict(Problem(self.location, cause, remedy))
+
+
+def read_settings(config: Config, options: Mapping[str, Any]) -> Settings:
+    """`options` holds only what the user gave. A target among them replaces the config's."""
+    for name, value in options.items():
+        for error in schema_errors("record", {name: value}):
+            raise NoVerdict(Problem(None, error, f"Correct --{name}."))
+    values = dict(config.record or {})
+    overridden = any(name in options for name in TARGETS)
+    if overridden:
+        values = {name: value for name, value in values.items() if name not in TARGETS}
+    values |= {**options, "headers": values.get("headers", {}) | options.get("headers", {})}
+    if "timeout" in values:
+        values["timeout"] = float(values["timeout"])
+    settings = Settings(config.folder or ".", None if overridden else config.locate("record"), **values)
+    named = [name for name in TARGETS if name in values]
+    if not named:
+        remedy = "Add record: {command: python app.py} to the config, or pass --command, --python or --url."
+        raise settings.refuse("Nothing says how to run your application.", remedy)
+    if len(named) > 1:
+        raise settings.refuse(f"Only one application can be run, but {' and '.join(named)} are given.", "Keep one.")
+    return settings
