@@ -1,0 +1,155 @@
+"""Commits and their files, through the API. Whatever cannot be read is BaseUnavailable, never taken for absent."""
+
+import hashlib
+import os
+import posixpath
+import urllib.parse
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from msgspec import Struct
+
+from evalgate.errors import BaseUnavailable, Problem, quote
+from evalgate.github.api import Api, ApiError
+from evalgate.github.checkout import Checkout
+from evalgate.inputs.commit import CommitTree, Entry
+from evalgate.inputs.git import GitTree
+from evalgate.inputs.tree import WorkTree
+
+_LISTING_LIMIT = 1000  # GitHub cuts both lists off without saying so.
+_COMPARISON_LIMIT = 300
+_FETCH_HISTORY = "set “fetch-depth: 0” on the checkout step, so that git has the base commit"
+
+
+class _Sha(Struct):
+    sha: str
+
+
+class _Commit(Struct):
+    parents: list[_Sha]
+
+
+class _ChangedFile(Struct):
+    filename: str
+    status: str
+    previous_filename: str | None = None
+
+
+class _Comparison(Struct):
+    merge_base_commit: _Sha
+    files: list[_ChangedFile] | None = None
+
+
+class _Listed(Struct):
+    name: str
+    type: str
+    sha: str
+    git_url: str | None = None
+
+
+class _Link(Struct):
+    target: str | None = None
+
+
+def fetch_parents(api: Api, commit: str) -> list[str]:
+    with _reading(f"the commit {commit[:7]}"):
+        return [parent.sha for parent in api.get(f"git/commits/{_in_url(commit)}", _Commit).parents]
+
+
+def fetch_merge_base(api: Api, ref: str, commit: str) -> str:
+    with _reading(f"the merge base of {quote(ref)} and {commit[:7]}"):
+        return _compare(api, ref, commit).merge_base_commit.sha
+
+
+class ApiTree(CommitTree):
+    def __init__(self, commit: str, api: Api, checkout: Checkout, work_tree: WorkTree) -> None:
+        super().__init__(commit, checkout.root, work_tree)
+        self._api = api
+        self._checkout = checkout
+
+    def list_folder(self, folder: str) -> Mapping[str, Entry]:
+        with _reading(self._describe(folder)):
+            listed = self._api.get(f"contents/{_in_url(folder)}", list[_Listed], ref=self.commit)
+        if len(listed) >= _LISTING_LIMIT:
+            return self._list_large_folder(folder)
+        return {
+            item.name: Entry("folder" if item.type == "dir" else "link" if item.type == "symlink" else "file", item.sha)
+            for item in listed
+            # Listings call a submodule a file; its git_url gives it away.
+            if item.type != "submodule" and not (item.type == "file" and "/git/trees/" in (item.git_url or ""))
+        }
+
+    def fetch(self, path: str, entry: Entry) -> bytes:
+        with _reading(self._describe(path)):
+            if entry.kind == "link":
+                return self._link_target(path, entry)
+            return self._api.get_raw(f"contents/{_in_url(path)}", ref=self.commit)
+
+    def removed_files(self) -> Iterable[str]:
+        paths = self._removed_in_comparison()
+        candidates = self._files_of_changed_folders("") if paths is None else paths
+        return [path for path in candidates if not os.path.lexists(os.path.join(self.root, path))]
+
+    def _list_large_folder(self, folder: str) -> Mapping[str, Entry]:
+        """If the change leaves the folder alone, git has the same tree."""
+        parent, name = posixpath.split(folder)
+        if folder and self._checkout.has_files_of(tree := self._listing(parent)[name].blob):
+            return GitTree(tree, self.root, self.work_tree).list_folder("")
+        cause = (
+            f"Cannot list {self._describe(folder)}: GitHub lists no more than {_LISTING_LIMIT:,} entries of a folder."
+        )
+        raise BaseUnavailable(Problem(None, cause, f"Split the folder, or {_FETCH_HISTORY}."))
+
+    def _link_target(self, path: str, entry: Entry) -> bytes:
+        with suppress(OSError):
+            target = os.fsencode(os.readlink(os.path.join(self.root, path)))
+            if hashlib.sha1(b"blob %d\0%b" % (len(target), target)).hexdigest() == entry.blob:
+                return target
+        link = self._api.get(f"contents/{_in_url(path)}", _Link, ref=self.commit)
+        if link.target is None:  # For a link to a file, GitHub answers with that file.
+            cause = f"Cannot read {self._describe(path)}: it is a symbolic link that has changed since."
+            raise BaseUnavailable(Problem(None, cause, f"For this pull request, {_FETCH_HISTORY}."))
+        return os.fsencode(link.target)
+
+    def _removed_in_comparison(self) -> list[str] | None:
+        """None when the comparison cannot tell, and every folder has to be read."""
+        try:
+            comparison = _compare(self._api, self.commit, self._checkout.head)
+        except ApiError:
+            return None
+        files = comparison.files
+        if files is None or len(files) >= _COMPARISON_LIMIT or comparison.merge_base_commit.sha != self.commit:
+            return None
+        return [file.previous_filename or file.filename for file in files if file.status in ("removed", "renamed")]
+
+    def _files_of_changed_folders(self, folder: str) -> Iterator[str]:
+        for name, entry in self._listing(folder).items():
+            path = posixpath.join(folder, name)
+            if entry.kind != "folder":
+                yield path
+            elif self._checkout.resolve(f"HEAD:{path}") != entry.blob:
+                yield from self._files_of_changed_folders(path)
+
+    def _describe(self, path: str) -> str:
+        return f"{quote(path) if path else 'the top folder'} of the base commit {self.commit[:7]}"
+
+
+def _compare(api: Api, base: str, head: str) -> _Comparison:
+    return api.get(f"compare/{_in_url(base)}...{_in_url(head)}", _Comparison)
+
+
+def _in_url(path: str) -> str:
+    return urllib.parse.quote(os.fsencode(path))
+
+
+@contextmanager
+def _reading(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except ApiError as error:
+        first = (
+            "Check that it exists and that the job has “contents: read”" if error.denied else "Run the job again later"
+        )
+        raise BaseUnavailable(
+            Problem(None, f"Cannot read {subject}. {error}", f"{first}, or {_FETCH_HISTORY}.")
+        ) from error

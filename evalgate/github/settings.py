@@ -1,0 +1,83 @@
+"""What the runner tells the Action through its environment."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from evalgate.errors import Problem, quote
+from evalgate.inputs.config import Request
+
+_FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+class Inputs(Struct, frozen=True):
+    request: Request
+    base_ref: str | None
+    token: str
+    comment: bool
+    comment_key: str
+    report_only: bool
+    from_report: str | None
+    problems: tuple[Problem, ...]  # Kept, not raised: they are reported through the inputs that could be read.
+
+    @property
+    def key_suffix(self) -> str:
+        """The comment key in a form that is safe in a file name and an HTML comment, and as distinct as the key."""
+        if len(self.comment_key) <= 60 and re.fullmatch(r"\w+([.-]\w+)*", self.comment_key, re.ASCII):
+            return f"-{self.comment_key}"
+        return f"-{hashlib.sha256(ascii(self.comment_key).encode()).hexdigest()[:12]}" if self.comment_key else ""
+
+    @property
+    def report_path(self) -> str:
+        return f"evalgate-report{self.key_suffix}.json"
+
+
+class Runner(Struct, frozen=True, rename=lambda name: f"GITHUB_{name.upper()}"):
+    """Each field is the variable of that name."""
+
+    workspace: str = "."
+    repository: str = ""
+    event_name: str = ""
+    event_path: str = ""
+    sha: str = ""
+    ref: str = ""
+    run_id: str = ""
+    output: str = ""
+    step_summary: str = ""
+    api_url: str = "https://api.github.com"
+    graphql_url: str = ""
+    server_url: str = "https://github.com"
+
+
+def read_inputs(environment: Mapping[str, str]) -> Inputs:
+    problems = []
+
+    def text(name: str) -> str | None:
+        # A shell cannot set the runner's spelling, which has hyphens.
+        variable = f"INPUT_{name.upper()}"
+        return environment.get(variable, "").strip() or environment.get(variable.replace("-", "_"), "").strip() or None
+
+    def flag(name: str, default: bool) -> bool:
+        value = (text(name) or str(default)).lower()
+        if value not in _FLAGS:
+            problems.append(Problem(None, f"The input {quote(name)} is {quote(text(name))}.", "Write true or false."))
+        return _FLAGS.get(value, default)
+
+    token = text("github-token") or ""
+    if not re.fullmatch(r"[!-~]*", token):
+        problems.append(
+            Problem(None, "The input “github-token” holds spaces or other odd characters.", "Check the secret.")
+        )
+        token = ""
+    return Inputs(
+        request=Request(text("config"), text("cases"), text("baseline"), text("candidate")),
+        base_ref=text("base-ref"),
+        token=token,
+        comment=flag("comment", True),
+        comment_key=text("comment-key") or "",
+        report_only=flag("report-only", False),
+        from_report=text("from-report"),
+        problems=tuple(problems),
+    )
