@@ -75,13 +75,22 @@ def carets(row: list[Piece]) -> str:
     return "".join(("^" if marked else " ") * _columns(text) for text, marked in row).rstrip()
 
 
+def elided(text: str, head: int, tail: int, gap: str = "[…]") -> str:
+    """About that many characters from each end, in whole words where there are words."""
+    if len(text) <= head + tail + 20:
+        return text
+    start = re.sub(r"\s\S{0,15}\Z", "", text[:head])
+    end = re.sub(r"\A\S{0,15}\s", "", text[len(text) - tail :])
+    return f"{start}{' ' if head else ''}{gap}{' ' if tail else ''}{end}"
+
+
 def _alike(pair: tuple[str, ...]) -> bool:
     return pair[0] == pair[1]
 
 
 def _shortened(answer: str, marks: list[Span]) -> list[Piece]:
     if not marks:  # The start shows what kind of answer it is, and the end usually holds its result.
-        return [(_elided(answer, _CONTEXT // 2, _CONTEXT // 2), False)]
+        return [(elided(answer, _CONTEXT // 2, _CONTEXT // 2), False)]
     pieces = list(split_at(answer, marks))
     reach = _CONTEXT // (2 * len(marks))
     last = len(pieces) - 1
@@ -89,18 +98,9 @@ def _shortened(answer: str, marks: list[Span]) -> list[Piece]:
     lead, trail = (2 * reach - min(reach, len(pieces[end][0])) for end in (last, 0))
     kept = {0: (0, lead), last: (trail, 0)}
     return [
-        (_elided(text, *kept.get(index, (_LONGEST_MARK // 2,) * 2 if marked else (reach, reach))), marked)
+        (elided(text, *kept.get(index, (_LONGEST_MARK // 2,) * 2 if marked else (reach, reach))), marked)
         for index, (text, marked) in enumerate(pieces)
     ]
-
-
-def _elided(text: str, head: int, tail: int) -> str:
-    """About that many characters from each end, in whole words where there are words."""
-    if len(text) <= head + tail + 20:
-        return text
-    start = re.sub(r"\s\S{0,15}\Z", "", text[:head])
-    end = re.sub(r"\A\S{0,15}\s", "", text[len(text) - tail :])
-    return f"{start}{' ' if head else ''}[…]{' ' if tail else ''}{end}"
 
 
 def _wrapped(line: list[Piece], width: int) -> Iterator[list[Piece]]:
@@ -108,12 +108,10 @@ def _wrapped(line: list[Piece], width: int) -> Iterator[list[Piece]]:
     # Wrapping keeps every character, so offsets into the line still hold.
     start = 0
     for row in textwrap.wrap(whole, width, drop_whitespace=False, break_on_hyphens=False):
-        end = start + len(row)
-        if start:
-            start = end - len(row.lstrip(" "))
         if row.strip():
-            yield list(_slice(line, start, end))
-        start = end
+            indent = len(row) - len(row.lstrip(" ")) if start else 0
+            yield list(_slice(line, start + indent, start + len(row.rstrip(" "))))
+        start += len(row)
 
 
 def _slice(line: list[Piece], start: int, end: int) -> Iterator[Piece]:

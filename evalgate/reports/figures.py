@@ -90,6 +90,8 @@ def retrieval_sentence(retrieval: Retrieval) -> str:
     queries = retrieval.candidate.get("queries")
     over = f", over {counted(queries, 'question')}" if isinstance(queries, int) else ""
     sentence = f"MRR {_metric(retrieval, 'mrr')}, MAP {_metric(retrieval, 'map')}{over}."
+    if retrieval.baseline:
+        sentence += " A figure with no arrow did not change."
     never = retrieval.candidate.get("never_retrieved")
     if never and isinstance(never, list):
         sentence += f" A relevant document was never retrieved for {listed(never)}."
@@ -111,7 +113,8 @@ def _sampling(sampling: Sampling) -> str:
 def _metric(retrieval: Retrieval, name: str) -> str:
     sides: list[RetrievalMetrics] = [side for side in (retrieval.baseline, retrieval.candidate) if side]
     values = (side.get(name) for side in sides)
-    return _then_now([f"{_bounded(value):.2f}" for value in values if isinstance(value, int | float)])
+    shown = (f"{_bounded(value):.3f}" for value in values if isinstance(value, int | float))
+    return _then_now(list(dict.fromkeys(shown)))
 
 
 def _then_now(figures: list[str]) -> str:

@@ -14,12 +14,12 @@ _LONGEST_RUN = 20
 _BACKTICKS = re.compile("`+")
 
 _TOKEN = re.compile(r"(\s*)(?:“((?:[^“”]|“[^“”]*”)*+)”|(“?[^\s“]*))")
-_WORD = r"[^\W\d_]+(?:['’-][^\W\d_]+)*|[A-Za-z]\d"
+_WORD = r"(?:\d+-?)?[^\W\d_]+(?:['’/–—-][^\W\d_]+)*|[A-Za-z]\d"
 _NUMBER = r"[+-]?\d+(?:[.,/]\d+)*%?"
-_HARMLESS = re.compile(f"{_WORD}|{_NUMBER}|[→·]|")
+_HARMLESS = re.compile(f"{_WORD}|{_NUMBER}|[→·–—…]|")
 # Words and numbers that GitHub links all the same: a host, an advisory, a commit.
 _LINKED = re.compile(r"www|ghsa-|(?<![a-z])[\da-f]{7,}(?![a-z])", re.IGNORECASE)
-_PUNCTUATED = re.compile(r"(\(?)(.*?)(\)?[.,;:!?]?\)?)")
+_PUNCTUATED = re.compile(r"([(\"'‘]?)(.*?)([)\"'’]?[.,;:!?]?[)\"'’]?)")
 _LIST_MARKER = re.compile(r"\d+[.)](?= |$)")
 
 

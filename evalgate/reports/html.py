@@ -20,7 +20,8 @@ from evalgate.reports.waiving import waive_command
 from evalgate.results import CaseResult, Finding, Rate, Report, Side, Summary, Verdict
 
 # The case browser stands in for the outline's other sections.
-_SECTIONS = ("rules", "waivers", "rates", "advice", "tags", "retrieval", "holes", "notes")
+_RULE_SECTIONS = ("rules", "waivers")
+_OTHER_SECTIONS = ("rates", "advice", "tags", "retrieval", "holes", "notes")
 _MOST_TAGS = 40
 _BATCH = 250
 
@@ -41,21 +42,23 @@ class _Case(Struct, omit_defaults=True):
     baseline: _Side | None
     candidate: _Side
     remarks: list[str] = []
-    waive: str | None = None
+    step: tuple[str, str] | None = None  # the remedy, and the command that waives
 
 
 def render(report: Report) -> Iterator[bytes]:
     outline = Outline(report, _Html())
     page, style, script = (_asset(name) for name in ("page.html", "page.css", "page.js"))
     before, after = page.split("$cases")
+    # With no case to read first, the browser must not push rule changes out of sight.
+    early, late = ((), _RULE_SECTIONS) if outline.groups.by_status["blocked"] else (_RULE_SECTIONS, ())
     fields = {
         "title": escape(one_line(wording.headline(report, outline.groups), 200)),
         "policy": f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
         "style": style,
         "script": script,
-        "opening": outline.title() + outline.tally() + _outside_cases(outline),
+        "opening": outline.title() + outline.tally() + _outside_cases(outline) + "".join(_sections(outline, early)),
         "hidden": "" if report.cases else "hidden",
-        "sections": "".join(_sections(outline)),
+        "sections": "".join(_sections(outline, late + _OTHER_SECTIONS)),
         "statuses": encode(wording.STATUSES).decode(),
     }
     yield Template(before).substitute(fields).encode()
@@ -107,9 +110,9 @@ def _outside_cases(outline: Outline) -> str:
     return "".join([*map(errors.draw, errors.items), *map(blocking.draw, unattached)])
 
 
-def _sections(outline: Outline) -> Iterator[str]:
+def _sections(outline: Outline, names: Sequence[str]) -> Iterator[str]:
     for name, section in outline.sections().items():
-        if name in _SECTIONS and section.items:
+        if name in names and section.items:
             body = "".join(map(_tag_chart if name == "tags" else section.draw, section.items))
             yield f'<section id="{name}"><h2>{section.heading}</h2>\n{body}</section>\n'
 
@@ -152,17 +155,17 @@ def _case(case: CaseResult, findings: list[Finding], report: Report) -> _Case:
     candidate = _side(case.candidate, is_baseline=False)
     remarks = [_remark(finding, candidate.failures) for finding in findings]
     if case.diagnosis:
-        remarks.append(f"Diagnosis: {case.diagnosis}")
-    waive = waive_command(case.id, report.waive_options) if any(finding.blocking for finding in findings) else None
+        remarks.append(wording.diagnosis(case))
+    blocking = next((finding for finding in findings if finding.blocking), None)
+    step = (blocking.remedy or "", waive_command(case.id, report.waive_options)) if blocking else None
     remarks = [remark for remark in remarks if remark]
-    return _Case(
-        case.id, case.status, case.question, case.tags, str(case.location), baseline, candidate, remarks, waive
-    )
+    return _Case(case.id, case.status, case.question, case.tags, str(case.location), baseline, candidate, remarks, step)
 
 
 def _remark(finding: Finding, failures: list[str]) -> str:
     """What the finding adds to the failures, which are shown above the answer."""
-    parts = [None if finding.message in failures else finding.message, wording.waiver_terms(finding), finding.remedy]
+    remedy = None if finding.blocking or finding.waiver else finding.remedy
+    parts = [None if finding.message in failures else finding.message, wording.waiver_terms(finding), remedy]
     return f"{wording.label(finding)}: {' '.join(filter(None, parts))}" if any(parts) else ""
 
 

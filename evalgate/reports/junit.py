@@ -58,7 +58,7 @@ def _of_case(case: CaseResult, groups: Groups, report: Report) -> _Outcome | Non
         ("Diagnosis", case.diagnosis),
         ("Baseline", case.baseline.answer if case.baseline else None),
         ("Candidate", case.candidate.answer),
-        ("To accept it", waive_command(case.id, report.waive_options)),
+        ("To waive it", waive_command(case.id, report.waive_options)),
     )
     return _Outcome("failure", " ".join(messages), details)
 
@@ -71,7 +71,7 @@ def _of_finding(finding: Finding, report: Report) -> _Outcome:
         ("After", finding.after),
         ("Next", finding.remedy),
         ("Waiver", wording.waiver_terms(finding)),
-        ("To accept it", waive_command(finding.case, report.waive_options) if element == "failure" else None),
+        ("To waive it", waive_command(finding.case, report.waive_options) if element == "failure" else None),
     )
     return _Outcome(element, finding.message, details)
 

@@ -41,7 +41,7 @@ def fit(report: Report, characters: int, size_bytes: int) -> str:
     page.fill("blocking", share=0.6, most=200)
     page.fill("blocking", share=0.85, briefly=True)
     for name in ("unconfirmed", "flaky", "known", "fixed"):
-        page.fill(name, share=0.5, most=100)
+        page.fill(name, share=0.5, most=50)
     return page.text()
 
 
@@ -53,7 +53,7 @@ class _Markdown:
         return f"## {_ICONS[verdict]} evalgate · {line}\n\n"
 
     def entry(self, line: str, blocking: bool) -> str:
-        return f"#### {line}\n\n"
+        return f"#### {'❌ ' if blocking else ''}{line}\n\n"
 
     def question(self, line: str) -> str:
         return f"> {line}\n\n"
@@ -86,7 +86,7 @@ class _Page:
         self.sections = {name: section for name, section in outline.sections().items() if section.items}
         self.blocks: dict[str, list[str]] = {name: [] for name in self.sections}
         self.abridged: set[str] = set()
-        self.opening = outline.title() + outline.tally() + outline.roll_call(beyond=2)
+        self.opening = outline.title() + outline.tally() + outline.overview()
         self.limits = self.room = (characters, size_bytes)
         # With no blocks, each section already has its heading and its count of what is left out.
         self._spend(self._body() + "\n" * 50 + _folded(counted(10**9, "more blocking case"), ""))

@@ -7,14 +7,15 @@ from msgspec import Struct
 
 from evalgate.errors import counted
 from evalgate.reports import figures, wording
-from evalgate.reports.excerpts import Piece, edited, excerpt, marks_of
+from evalgate.reports.excerpts import Piece, edited, elided, excerpt, marks_of
 from evalgate.reports.groups import Groups
 from evalgate.reports.waiving import LONGEST_COMMAND, waive_command
 from evalgate.results import CaseResult, Finding, Report, Side, Summary, Verdict
 
 _MOST_FINDINGS = 8  # in one case
+_FEWEST_IN_OVERVIEW, _MOST_IN_OVERVIEW = 3, 8
 _MOST_TAGS = 25
-_WIDTH = 92  # with its label, a row fits a comment without scrolling
+_WIDTH = 90  # with its label, a row fits a comment without scrolling
 
 
 class Exhibit(Struct, frozen=True):
@@ -47,7 +48,7 @@ class Section(Struct, frozen=True):
     items: Sequence[Any]
     draw: Callable[[Any], str]
     draw_briefly: Callable[[Any], str] | None = None
-    blocks: bool = False  # whether any item does
+    has_blocking: bool = False
 
 
 class Outline:
@@ -55,6 +56,7 @@ class Outline:
         self.report = report
         self.style = style
         self.groups = Groups(report)
+        self._first_with_remedy: dict[str, Finding] = {}
 
     def title(self) -> str:
         return self.style.title(self.style.prose(wording.headline(self.report, self.groups)), self.report.verdict)
@@ -87,14 +89,23 @@ class Outline:
             "notes": Section("Notes", "note", self.report.notes, lambda note: self._bullet(self.style.prose(note))),
         }
 
-    def roll_call(self, beyond: int) -> str:
-        """Names the blocking cases at a glance, when there are more than that many."""
-        ids = [case for case in self.groups.blocking if case is not None]
-        return self.style.paragraph(self.style.prose(f"Blocking: {figures.listed(ids)}.")) if len(ids) > beyond else ""
+    def overview(self) -> str:
+        """What blocks, at a glance, when there is too much of it to take in at once."""
+        weakenings = [[finding] for finding in self.groups.rule_changes if finding.blocking]
+        entries = [*self.groups.blocking.values(), *weakenings]
+        if len(entries) < _FEWEST_IN_OVERVIEW:
+            return ""
+        rows = [
+            [self._name(findings[0]) or "The suite", self.style.prose(_what_broke(findings))]
+            for findings in entries[:_MOST_IN_OVERVIEW]
+        ]
+        if len(entries) > len(rows):
+            rows.append(["", f"and {len(entries) - len(rows):,} more"])
+        return self.style.table(["Case", "What broke"], rows)
 
     def closing(self, section: Section, abridged: bool) -> str:
         """Findings that are drawn briefly share one line on how to waive them."""
-        return self._next_step("CASE", "To accept a case that blocks:") if abridged and section.blocks else ""
+        return self._waive("To waive one of these:", "CASE") if abridged and section.has_blocking else ""
 
     def left_out(self, section: Section, shown: int) -> str:
         count = len(section.items) - shown
@@ -114,19 +125,18 @@ class Outline:
         name = "The suite" if case_id is None else style.code(case_id)
         block = style.entry(self._dotted(f"{name} {wording.outcome(findings)}", self._samples(case), findings[0]), True)
         if case and case.question.strip():
-            block += style.question(style.prose(case.question, 400))
+            block += style.question(style.prose(elided(case.question, 200, 200, gap="…")))
         lines = [finding.message for finding in findings[:_MOST_FINDINGS]]
         if len(findings) > _MOST_FINDINGS:
             lines.append(f"And {counted(len(findings) - _MOST_FINDINGS, 'more failed check')}.")
         if case and case.diagnosis:
-            lines.append(f"Diagnosis: {case.diagnosis}")
+            lines.append(wording.diagnosis(case))
         if case and (overlap := figures.overlap([case])):
             lines.append(f"Overlap with the reference: {overlap}.")
         block += "".join(self._bullet(style.prose(line)) for line in lines)
         if case:
             block += style.exhibits(list(_answers(case)))
-        remedies = dict.fromkeys(finding.remedy for finding in findings[:_MOST_FINDINGS] if finding.remedy)
-        return block + self._next_step(case_id, f"{' '.join(remedies) or 'Fix the answer.'} Or accept it:")
+        return block + self._next_step(findings[0], "Fix it")
 
     def _blocking_briefly(self, case_id: str | None) -> str:
         first, *others = self.groups.blocking[case_id]
@@ -145,21 +155,22 @@ class Outline:
         if terms := wording.waiver_terms(finding):
             block += style.paragraph(style.prose(terms))
         if finding.blocking:
-            return block + self._next_step(finding.case, f"{finding.remedy or 'Undo the change.'} Or accept it:")
+            return block + self._next_step(finding, "Undo it")
         return block + (style.paragraph(style.prose(finding.remedy)) if finding.remedy and not terms else "")
 
     def _briefly(self, finding: Finding) -> str:
         style = self.style
-        closing = wording.waiver_terms(finding) or finding.remedy
+        closing = wording.waiver_terms(finding) or (None if finding.blocking else finding.remedy)
         opening = self._dotted(self._label(finding), self._name(finding), finding)
-        return self._bullet(f"{opening}:", style.prose(finding.message, 600), closing and style.prose(closing))
+        edit = " → ".join(style.code(text, 100) for text in (finding.before, finding.after) if text is not None)
+        return self._bullet(f"{opening}:", style.prose(finding.message, 600), edit, style.prose(closing or ""))
 
     def _unconfirmed(self, finding: Finding) -> str:
         opening = self._dotted(self._name(finding), self._samples(self.groups.cases.get(finding.case)), finding)
         return self._bullet(f"{opening}:", self.style.prose(finding.message, 240))
 
     def _fixed(self, case: CaseResult) -> str:
-        return self._case_briefly(case, case.question)
+        return self._case_briefly(case, elided(case.question, 95, 0, gap="…"))
 
     def _failing(self, case: CaseResult) -> str:
         return self._case_briefly(case, " ".join(failure.message for failure in case.candidate.failures[:3]))
@@ -190,9 +201,15 @@ class Outline:
         sentence = style.paragraph(style.prose(figures.retrieval_sentence(summary.retrieval)))
         return style.table(headers, [list(map(style.prose, row)) for row in rows]) + sentence
 
-    def _next_step(self, case_id: str | None, advice: str) -> str:
+    def _next_step(self, finding: Finding, otherwise: str) -> str:
+        """A remedy that many findings share is spelled out for the first of them only."""
+        if finding.remedy and self._first_with_remedy.setdefault(finding.remedy, finding) is finding:
+            return self.style.paragraph(self.style.prose(finding.remedy)) + self._waive("To waive it:", finding.case)
+        return self._waive(f"{otherwise}, or waive it:", finding.case)
+
+    def _waive(self, lead: str, case_id: str | None) -> str:
         command = self.style.code(waive_command(case_id, self.report.waive_options), LONGEST_COMMAND)
-        return self.style.paragraph(f"{self.style.prose(advice)} {command}")
+        return self.style.paragraph(f"{lead} {command}")
 
     def _label(self, finding: Finding) -> str:
         return self.style.prose(wording.label(finding)) + (" (blocks)" if finding.blocking else "")
@@ -210,6 +227,10 @@ class Outline:
 
     def _bullet(self, *parts: str | None) -> str:
         return self.style.bullet(" ".join(filter(None, parts)))
+
+
+def _what_broke(findings: list[Finding]) -> str:
+    return elided(" ".join(finding.message for finding in findings[:_MOST_FINDINGS]), 150, 0, gap="…")
 
 
 def _before_and_after(finding: Finding) -> Iterator[Exhibit]:

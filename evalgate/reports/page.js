@@ -97,7 +97,8 @@ function showCase() {
     element("p", "question", entry.question),
     (entry.remarks ?? []).map((remark) => element("p", "point", remark)),
     element("div", "sides", baseline, sideOf("Candidate", entry.candidate, flags[1])),
-    entry.waive && element("p", "waive", "To accept it: ", element("code", "", entry.waive)),
+    entry.step && element("p", "remedy", entry.step[0]),
+    entry.step && element("p", "waive", "To waive it: ", element("code", "", entry.step[1])),
   );
   byId("detail").replaceChildren(body);
   byId("detail").scrollTop = 0;

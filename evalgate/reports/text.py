@@ -19,7 +19,7 @@ _SHOWN = {
 _SHOWN_OTHERWISE = (10, 10)
 _SCREEN = 40  # lines; past that, the verdict has scrolled away
 
-_BOLD, _DIM, _REVERSED, _RED, _GREEN, _YELLOW = "1", "2", "7", "31", "32", "33"
+_BOLD, _DIM, _REVERSED, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "7", "31", "32", "33", "36"
 _VERDICT_COLOURS = {"passed": _GREEN, "blocked": _RED, "error": _YELLOW}
 _TONE_COLOURS = {"good": _GREEN, "bad": _RED, "plain": _YELLOW}
 
@@ -52,7 +52,7 @@ class _Terminal:
         return f"\n{self.paint('✗', _BOLD, _RED) if blocking else '•'} {self.paint(line, _BOLD)}\n"
 
     def question(self, line: str) -> str:
-        return f"  {self.paint('question ', _DIM)}  {line}\n"
+        return self.paragraph(self.paint(line, _CYAN))
 
     def paragraph(self, line: str) -> str:
         return f"  {line}\n"
@@ -66,9 +66,9 @@ class _Terminal:
             for index, row in enumerate(exhibit.rows):
                 label = " " * 9 if index else self.paint(f"{exhibit.label:<9}", _DIM)
                 # The bar keeps an answer's text from starting a line.
-                lines.append(f"  {label}│ {self._row(row, _TONE_COLOURS[exhibit.tone])}".rstrip())
+                lines.append(f"  {label} │ {self._row(row, _TONE_COLOURS[exhibit.tone])}".rstrip())
                 if not self.coloured and (underline := carets(row)):
-                    lines.append(f"{'│':>12} {underline}")
+                    lines.append(f"{'│':>13} {underline}")
         return "".join(f"{line}\n" for line in lines)
 
     def table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -5,9 +5,8 @@ from collections import Counter
 from evalgate.errors import counted, quote
 from evalgate.reports.figures import fraction, passing
 from evalgate.reports.groups import Groups
-from evalgate.results import CaseResult, Finding, Report, Status
+from evalgate.results import CaseResult, Finding, Report, Status, Summary
 
-VERDICTS = {"passed": "Passed", "blocked": "Blocked", "error": "No verdict"}
 # Most urgent first.
 STATUSES: dict[Status, str] = {
     "blocked": "Blocks",
@@ -19,18 +18,23 @@ STATUSES: dict[Status, str] = {
     "passed": "Passes",
 }
 
-# What happened to a case, by its first finding's code: as a label, and as it follows a count in the headline.
+# What happened to a blocking case, by its first finding's code: after its id, and after a count in the headline.
 _OUTCOMES = {
-    "regression": ("regressed", "regressed"),
-    "less-grounded": ("is less grounded", "regressed"),
-    "sample-drop": ("passes less often", "regressed"),
-    "new-failure": ("fails, with no baseline to excuse it", "failed"),
-    "critical": ("is critical and fails", "failed"),
-    "no-answer": ("has no answer", "went unanswered"),
+    "regression": "regressed",
+    "less-grounded": "is less grounded",
+    "sample-drop": "passes less often",
+    "suite-drop": "passes less often",
+    "critical": "is critical and fails",
+    "no-answer": "lacks an answer",
 }
-_SUITE_OUTCOME = "the suite as a whole got worse"
+_VERBS = {
+    "regression": "regressed",
+    "less-grounded": "regressed",
+    "sample-drop": "regressed",
+    "no-answer": "went unanswered",
+}
 
-_RULE_CHANGES = {
+_LABELS = {
     "case-removed": "Case removed",
     "check-removed": "Check removed",
     "check-edited": "Check edited",
@@ -42,9 +46,6 @@ _RULE_CHANGES = {
     "question-edited": "Question edited",
     "baseline-edited": "Baseline edited",
     "documents-edited": "Documents edited",
-}
-_LABELS = {
-    **_RULE_CHANGES,
     "waiver-expired": "Expired waiver",
     "waiver-idle": "Idle waiver",
     "audit-hole": "Hole",
@@ -62,14 +63,18 @@ _LABELS = {
 
 
 def headline(report: Report, groups: Groups) -> str:
-    return f"{VERDICTS[report.verdict]}: {_reason(report, groups)}"
+    if report.verdict == "passed":
+        return f"Passed: {_why_passed(report.summary, groups)}"
+    if report.verdict == "blocked":
+        return f"Blocked: {_why_blocked(report.summary, groups)}"
+    return f"No verdict: {counted(len(groups.errors), 'problem')} to fix"
 
 
 def tally(report: Report, groups: Groups) -> str:
     """The counts that the headline leaves out."""
     if report.summary is None:
         return "Nothing was decided, and that is not a pass. It cannot be waived."
-    statuses: dict[Status, int] = report.summary.statuses
+    statuses = report.summary.statuses
     counts = [
         (statuses.get("fixed", 0), "fixed case"),
         (statuses.get("known", 0), "known failure"),
@@ -87,7 +92,7 @@ def tally(report: Report, groups: Groups) -> str:
 
 def outcome(findings: list[Finding]) -> str:
     """Follows a blocking case's id."""
-    return _OUTCOMES.get(findings[0].code, ("fails",))[0]
+    return _OUTCOMES.get(findings[0].code, "fails")
 
 
 def label(finding: Finding) -> str:
@@ -102,28 +107,30 @@ def samples(case: CaseResult | None) -> str | None:
     return " to ".join(fraction(side.passes, side.samples) for side in sides)
 
 
+def diagnosis(case: CaseResult) -> str:
+    return f"Which stage broke? {case.diagnosis}"
+
+
 def waiver_terms(finding: Finding) -> str | None:
     waiver = finding.waiver
     return f"Waived until {quote(waiver.expires, 20)}: {quote(waiver.reason, 600)}" if waiver else None
 
 
-def _reason(report: Report, groups: Groups) -> str:
-    if report.verdict == "error":
-        return f"{counted(len(groups.errors), 'problem')} to fix" if groups.errors else "the run did not finish"
-    total = f" of {counted(report.summary.cases, 'case')}" if report.summary else ""
-    if report.verdict == "passed":
-        if any(finding.waiver for finding in groups.waivers):
-            return "nothing blocks, with waivers"
-        compared = report.summary is not None and report.summary.baseline is not None
-        return f"no regression{total.replace(' of ', ' in ')}" if compared else "nothing blocks"
-    outcomes = Counter(
-        _OUTCOMES.get(findings[0].code, ("", "failed"))[1]
-        for case, findings in groups.blocking.items()
-        if case is not None
-    )
-    parts = [f"{count:,}{'' if index else total} {verb}" for index, (verb, count) in enumerate(outcomes.most_common())]
+def _why_passed(summary: Summary | None, groups: Groups) -> str:
+    if waived := sum(finding.waiver is not None for finding in groups.waivers):
+        return f"with {counted(waived, 'waiver')}"
+    if summary is None or summary.baseline is None:
+        return "nothing blocks"
+    return f"no {'confirmed ' if groups.unconfirmed else ''}regression in {counted(summary.cases, 'case')}"
+
+
+def _why_blocked(summary: Summary | None, groups: Groups) -> str:
+    total = f" of {counted(summary.cases, 'case')}" if summary else ""
+    codes = (findings[0].code for case, findings in groups.blocking.items() if case is not None)
+    verbs = Counter(_VERBS.get(code, "failed") for code in codes)
+    parts = [f"{count:,}{'' if index else total} {verb}" for index, (verb, count) in enumerate(verbs.most_common())]
     if None in groups.blocking:
-        parts.append(_SUITE_OUTCOME)
+        parts.append("the suite as a whole got worse")
     if weakenings := sum(finding.blocking for finding in groups.rule_changes):
         parts.append(f"{counted(weakenings, 'rule change')} {'needs' if weakenings == 1 else 'need'} a waiver")
     return ", ".join(parts) or "see the findings"

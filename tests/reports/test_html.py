@@ -132,6 +132,12 @@ def test_answers_too_long_to_align_are_still_shown_whole(show):
     assert page.locator(".answer").all_text_contents() == [before, after]
 
 
+def test_rule_changes_come_first_when_no_case_blocks(show):
+    page = show(report([case("helmet")], [finding("case-removed", "gone")]))
+    assert page.locator("#rules").bounding_box()["y"] < page.locator("#browser").bounding_box()["y"]
+    assert "evalgate waive gone" in page.text_content("#rules")
+
+
 def test_no_verdict(show):
     page = show(error_report())
     assert "Did you mean “must_not”?" in page.inner_text("body")

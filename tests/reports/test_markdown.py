@@ -48,7 +48,7 @@ def test_sections_come_in_order_and_only_the_minor_ones_are_folded():
     assert_in_order(
         text, BAD, "Rule changes", "Waivers", "Pass rate", "Tags", "Retrieval", "Fixed", "Known", "from main"
     )
-    assert "| top 1 | 1.00 → 0.50 | 0.25 → 0.25 | 0.75 → 0.75 |" in text
+    assert "| top 1 | 1.000 → 0.500 | 0.250 | 0.750 |" in text
     assert "over 4 questions" in text
     assert "never retrieved for `loan`" in text
     in_view = Rendered(text).outside("details")
@@ -119,6 +119,18 @@ def test_findings_about_the_suite_and_of_unknown_kinds_are_shown():
     assert """evalgate waive --suite --reason "..." -c 'my evals/evalgate.yml'""" in text
 
 
+def test_several_blocking_findings_get_an_overview():
+    removed = finding("case-removed", "gone", message="Deleted.")
+    text = comment(report(regressions(2), [removed]))
+    assert "2 of 2 cases regressed, 1 rule change needs a waiver" in text
+    assert_in_order(text, "| `ride-1` | The answer says", "| `gone` | Deleted. |", QUESTION)
+
+
+def test_a_shared_remedy_is_given_once_and_the_way_to_waive_every_time():
+    text = comment(report(regressions(2), [finding(case=f"ride-{number}", remedy="Try again.") for number in (0, 1)]))
+    assert (text.count("Try again."), text.count("evalgate waive ride-")) == (1, 2)
+
+
 def test_no_verdict():
     text = comment(error_report())
     assert "No verdict" in text.splitlines()[0]
@@ -143,7 +155,7 @@ def test_two_thousand_regressions_fit_and_leave_room_for_rules_and_waivers(limit
     assert len(text) <= limits[0]
     assert len(text.encode()) <= limits[1]
     assert_inert(text)
-    shown = len(re.findall(r"^(?:####|-) `ride-", text, re.MULTILINE))
+    shown = len(re.findall(r"^(?:#### ❌|-) `ride-", text, re.MULTILINE))
     assert shown
     assert f"{2000 - shown:,} more blocking cases not shown" in text
     in_view = Rendered(text).outside("details")

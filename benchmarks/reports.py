@@ -1,0 +1,62 @@
+"""CPU time, extra memory and size of each report format, at one size and at ten times that.
+
+python benchmarks/reports.py [CASES]
+"""
+
+import sys
+import time
+import tracemalloc
+
+from tabulate import tabulate
+
+from evalgate.errors import Location
+from evalgate.reports import FORMATS, render
+from evalgate.results import CaseResult, Change, Failure, Finding, Rate, Report, Side, Summary, TagSummary
+
+FILLER = "Bring the bicycle back to any dock, and wait until the light turns green before you leave. " * 3
+REGRESS_EVERY = 20
+
+
+def made_up_report(size: int) -> Report:
+    cases, findings = [], []
+    for number in range(size):
+        name, location = f"case-{number}", Location("cases.jsonl", number + 1)
+        baseline = candidate = Side(True, f"The fee is ${number}. {FILLER}")
+        if number % REGRESS_EVERY == 0:
+            failure = Failure("must_not", "must_not: free", "Says “free”, which is forbidden.", ((6, 10),))
+            candidate = Side(False, f"It is free. {FILLER}", (failure,), passes=0)
+            findings.append(Finding("regression", True, name, failure.message, location, failure.rule))
+        status = "passed" if candidate.passed else "blocked"
+        cases.append(
+            CaseResult(name, status, f"What does ride {number} cost?", ("fees",), location, baseline, candidate)
+        )
+    before, after = Rate(size, (0.99, 1.0)), Rate(size - len(findings), (0.94, 0.96))
+    change = Change(-1 / REGRESS_EVERY, (-0.06, -0.04), (-0.06, -0.04))
+    statuses = {"blocked": len(findings), "passed": size - len(findings)}
+    summary = Summary(size, statuses, before, after, {"fees": TagSummary(size, before, after)}, change)
+    return Report(verdict="blocked", findings=findings, summary=summary, cases=cases)
+
+
+def measure(report: Report, format_name: str) -> list[float]:
+    sum(map(len, render(made_up_report(1), format_name)))  # Imports are paid once, whatever the size.
+    start = time.process_time()
+    size = sum(map(len, render(report, format_name)))
+    seconds = time.process_time() - start
+    tracemalloc.start()
+    sum(map(len, render(report, format_name)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return [seconds, peak / 2**20, size / 2**20]
+
+
+def main() -> None:
+    usual = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
+    rows = []
+    for size in (usual, 10 * usual):
+        report = made_up_report(size)
+        rows += [[format_name, size, *measure(report, format_name)] for format_name in FORMATS.values()]
+    print(tabulate(sorted(rows), ["Format", "Cases", "CPU s", "Extra MiB", "Output MiB"], floatfmt=".3f", intfmt=","))
+
+
+if __name__ == "__main__":
+    main()
