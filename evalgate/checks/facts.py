@@ -7,14 +7,22 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property
 
+from evalgate.checks.timetable import named_days, readings, timetable
 from evalgate.text.numbers import Token, tokenise
+from evalgate.text.numbers.grammar import MONTHS
 from evalgate.text.numbers.tokens import EXACT
-from evalgate.text.numbers.units import Measure
+from evalgate.text.numbers.units import UNITS, Measure
 from evalgate.text.views import Text
 
 Fact = tuple[str, Hashable]
 
-_NEXT_WORD = re.compile(r"\+?[ -]([A-Za-z]{1,30})")
+_UNITLESS = Measure("count", Decimal(1))
+_NEXT_WORDS = re.compile(r"\+?[ -]([A-Za-z]{1,30}+)(?: ([A-Za-z]{1,30}+))?")
+_ROUGHLY = re.compile(
+    r"(?i)(?:\b(?:(?P<above>over|more than|at least)|(?P<below>nearly|almost|under|less than|fewer than)"
+    r"|about|around|roughly|approximately|some) |~ ?)\Z"
+)
+_ROUNDING = Decimal("0.05")  # the most that rounding may move a number, as a share of it
 _LAST_WORD = re.compile(r"([A-Za-z]{1,30})[ #-]{1,2}\Z")
 _LINK_TARGET = re.compile(r"\]\(([^()\s]{1,2000}+)")
 _NOT_NOUNS = frozenset(
@@ -23,15 +31,21 @@ _NOT_NOUNS = frozenset(
 )
 
 
-def noun_after(token: Token, text: str) -> str:
-    """What a number counts, in the singular: "port" for "4 ports"."""
-    word = _NEXT_WORD.match(text, token.end)
-    noun = word[1].lower() if word else ""
-    return "" if noun in _NOT_NOUNS else noun.removesuffix("s")
+def nouns_after(token: Token, text: str) -> tuple[str, ...]:
+    """What a number may be counting: "spare" and "ports" for "4 spare ports"."""
+    words = _NEXT_WORDS.match(text, token.end)
+    if words is None:
+        return ()
+    first, second = words[1].lower(), (words[2] or "").lower()
+    if first in _NOT_NOUNS:
+        return ()
+    if second.endswith("s") and not first.endswith("s") and second not in _NOT_NOUNS:
+        return first, second
+    return (first,)
 
 
 def _with_label(token: Token, text: str) -> str:
-    """"WPA 3" as the identifier it may be."""
+    """ "WPA 3" as the identifier it may be."""
     word = _LAST_WORD.search(text, max(token.start - 32, 0), token.start)
     return (word[1] + token.text).lower() if word else ""
 
@@ -64,8 +78,14 @@ def stated(token: Token, text: str) -> Iterator[Fact]:
             yield measure.dimension, amount(value, measure)
             if measure.dimension == "temperature":
                 yield "on a scale", value
-    elif token.kind != "implied" and not noun_after(token, text):
-        yield "bare", value
+    elif token.kind != "implied":
+        nouns = nouns_after(token, text)
+        yield from (("counted", noun.removesuffix("s")) for noun in nouns if token.kind == "number")
+        # Tables and records leave their units out, so a bare number may have any. "10 devices" may not.
+        if token.kind == "ordinal" or not nouns:
+            yield "bare", value
+        elif unit := UNITS.get(nouns[-1]):  # "eight long months"
+            yield from ((measure.dimension, amount(value, measure)) for measure in unit.measures)
     if not token.spelled:
         yield "identifier", _with_label(token, text)
 
@@ -125,21 +145,25 @@ class Facts:
         if token.parts:
             return all(("number", part) in stated for part in token.parts)
         if token.kind == "date":
+            # A text names its year once, and from then on only days and months.
             year, _, rest = token.forms[0].partition("-")
-            return bool(year) and ("yearless", f"-{rest}") in stated and ("number", int(year)) in stated
-        return self._converts_to(token, text)
+            has_rest = ("yearless", f"-{rest}") in stated or (rest.isdigit() and int(rest) in self._months)
+            return bool(year) and has_rest and ("number", int(year)) in stated
+        return self._rounds_to(token, text)
 
-    def _converts_to(self, token: Token, text: str) -> bool:
-        """Whether an amount in another unit comes to this one, when rounded to the digits that it shows."""
-        if token.unit is None or token.value is None:
+    def _rounds_to(self, token: Token, text: str) -> bool:
+        """Whether a number here comes to this one, where that is converted from another unit or said to be rough."""
+        if token.value is None:
             return False
-        half_step = EXACT.scaleb(5 * token.scale, -len(text[token.figure[0] : token.figure[1]].partition(".")[2]) - 1)
-        slack = min(half_step, EXACT.multiply(token.value.copy_abs(), Decimal("0.05")))
-        for measure in token.unit.measures:
-            low, high = (amount(EXACT.add(token.value, step), measure) for step in (-slack, slack))
+        rough = _ROUGHLY.search(text, max(token.start - 15, 0), token.start)
+        if not rough and not token.unit:
+            return False
+        bounds = _rounding_bounds(token.value, _last_place(token, text, bool(rough)), rough and rough.lastgroup)
+        for measure in token.unit.measures if token.unit else (_UNITLESS,):
+            low, high = (amount(bound, measure) for bound in bounds)
             for other, amounts in self._amounts.get(measure.dimension, {}).items():
                 index = bisect_left(amounts, low)
-                if other != measure and index < len(amounts) and amounts[index] <= high:
+                if (rough or other != measure) and index < len(amounts) and amounts[index] <= high:
                     return True
         return False
 
@@ -147,10 +171,49 @@ class Facts:
     def _amounts(self) -> dict[str, dict[Measure, list[Decimal]]]:
         amounts: dict[str, dict[Measure, list[Decimal]]] = defaultdict(lambda: defaultdict(list))
         for token in self.tokens:
-            if token.unit and token.value is not None:
-                for measure in token.unit.measures:
+            if token.value is not None and token.kind == "number":
+                for measure in token.unit.measures if token.unit else (_UNITLESS,):
                     amounts[measure.dimension][measure].append(amount(token.value, measure))
         return {name: {measure: sorted(found) for measure, found in by.items()} for name, by in amounts.items()}
+
+    @cached_property
+    def _months(self) -> set[int]:
+        """The months that are named with no year."""
+        return {
+            number
+            for number, month in enumerate(MONTHS.split("|"), 1)
+            if re.search(
+                rf"(?i)\b(?:in|of|by|until|from|since|this|next|last) {month}\b(?!.{{0,6}}[0-9]{{4}})", self.text
+            )
+        }
+
+    @cached_property
+    def days(self) -> set[int]:
+        return {day for entry in named_days(self.text) for day in entry.days}
+
+    @cached_property
+    def hours(self) -> dict[tuple[str, str], set[int]]:
+        """Each range of times, and its days: all seven where the document does not say."""
+        hours: dict[tuple[str, str], set[int]] = {}
+        for entry in timetable(self.text, self.tokens):
+            for reading in readings(entry):
+                hours.setdefault(reading, set()).update(entry.days or range(7))
+        return hours
+
+
+def _last_place(token: Token, text: str, rough: bool) -> Decimal:
+    """What the last digit that counts is worth: 0.1 in "2.5", and 100 in "about 1,800"."""
+    decimals = len(text[token.figure[0] : token.figure[1]].partition(".")[2])
+    if rough and not decimals and token.value:
+        return EXACT.scaleb(1, EXACT.normalize(token.value).as_tuple().exponent)
+    return EXACT.scaleb(token.scale, -decimals)
+
+
+def _rounding_bounds(value: Decimal, place: Decimal, side: str | None) -> tuple[Decimal, Decimal]:
+    reach = place if side else EXACT.multiply(place, Decimal("0.5"))
+    slack = min(reach, EXACT.multiply(value.copy_abs(), _ROUNDING))
+    low, high = EXACT.subtract(value, slack), EXACT.add(value, slack)
+    return value if side == "above" else low, value if side == "below" else high
 
 
 @cache

@@ -43,6 +43,8 @@ _ALTERNATIVE = re.compile(
     r"(?i)(?: [a-z]{1,20})?[\s,(}$\\)]{0,6}(?:or|/|and/or)"
     r"(?:[\s,$({]|\\(?:boxed)?|maybe|perhaps|possibly|about|even|else|it is|it could be|it might be){0,10}"
 )
+_CITATION = re.compile(r"\[\^?\d\d?(?:, ?\d\d?){0,9}\]")
+_WHOLE_HOUR = re.compile(r"(?i)([0-9]{1,2})(?::00)? ?[ap]\.?m\.?")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 # A line break is a space, except that it keeps two numbers apart.
 _SOFT_BREAK = re.compile(r"\n(?![-\d])")
@@ -98,7 +100,7 @@ def _read_field(field: Found) -> Reading:
             content = _unescape(written)
     view = Text(content).lined.plain
     place = f"the JSON field {quote(field['name'])}"
-    if field["value"][:1] in ("[", "{") and len(_numbers(view.text, 0, len(view.text))) > 1:
+    if field["value"][:1] in ("[", "{") and len(_numbers(view.text, 0, len(view.text), lenient=True)) > 1:
         return Reading(None, f"There is more than one number in {place}.", (start, end))
     reading = _read_marked(view) or read_stated(view, 0, len(view.text), place)
     if reading.span and content == written:
@@ -148,19 +150,27 @@ def _read_enclosed(view: View, found: Found, previous: Found | None) -> Reading:
     return reading
 
 
-def _numbers(text: str, start: int, end: int) -> list[Token]:
-    """The numbers in this stretch, less citation markers. Their offsets are into the whole text."""
+def _numbers(text: str, start: int, end: int, lenient: bool = False) -> list[Token]:
+    """The numbers in this stretch, with offsets into the whole text. Only if `lenient` are "[2]", "2nd" and "2 pm"."""
     stretch = text[start:end]
-    tokens = tokenise(_SOFT_BREAK.sub(" ", stretch) if "\n" in stretch else stretch)
-    numbers = [token for token in tokens if token.kind == "number"]
-    if "[" in stretch:
-        markers = {at for marker in re.finditer(r"\[\^?\d\d?(?:, ?\d\d?){0,9}\]", stretch) for at in range(*marker.span())}
-        numbers = [token for token in numbers if token.start not in markers] or numbers
-    numbers = numbers or [token for token in tokens if token.kind == "ordinal" and not token.spelled]
-    for token in numbers:
+    numbers = []
+    for token in tokenise(_SOFT_BREAK.sub(" ", stretch) if "\n" in stretch else stretch):
+        if token.kind == "number":
+            if not lenient and "[" in stretch[max(token.start - 30, 0) : token.start] and _is_citation(stretch, token):
+                continue
+        elif lenient and token.kind == "time" and (hour := _WHOLE_HOUR.fullmatch(token.text)):
+            token.value = Decimal(hour[1])
+        elif not (lenient and token.kind == "ordinal" and not token.spelled):
+            continue
         token.start += start
         token.end += start
+        numbers.append(token)
     return numbers
+
+
+def _is_citation(text: str, token: Token) -> bool:
+    marker = _CITATION.match(text, text.rfind("[", 0, token.start))
+    return marker is not None and marker.end() > token.end
 
 
 def _opening_numbers(text: str, start: int, end: int) -> list[Token]:
@@ -186,7 +196,7 @@ def _closing_numbers(text: str, start: int, end: int) -> list[Token]:
                 is_alternative = _ALTERNATIVE.fullmatch(text, digits[-1].end, numbers[-1].start)
                 return numbers if is_alternative else digits
             return numbers
-    return []
+    return _numbers(text, start, end, lenient=True)
 
 
 def _tails(text: str, start: int, end: int) -> Iterator[int]:

@@ -75,7 +75,7 @@ def _explain(claims: list[Claim], sources: Mapping[str, Facts], role: str) -> It
             hint = f"; the nearest is {quote(found[1])}" + (f", in {quote(found[0])}" if len(names) > 1 else "")
         elif len(names) > 1:
             where += f" ({_names(names)})"
-        yield f"{quote(claim.text)} is not in {where}{hint}."
+        yield f"{quote(claim.text)}{claim.qualifier} is not in {where}{hint}."
     if len(claims) > _MOST_NAMED:
         yield f"Also unsupported: {_names([claim.text for claim in claims[_MOST_NAMED:]])}."
     if blank := [name for name, facts in sources.items() if not facts.text]:

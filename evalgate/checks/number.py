@@ -123,7 +123,12 @@ def _expected_value(value: Any) -> Decimal:
         return _within_limits(value)
     text = Text(value).plain.text
     tokens = tokenise(text)
-    if len(tokens) != 1 or tokens[0].text != text.removeprefix("+") or tokens[0].kind != "number" or tokens[0].value is None:
+    if (
+        len(tokens) != 1
+        or tokens[0].text != text.removeprefix("+")
+        or tokens[0].kind != "number"
+        or tokens[0].value is None
+    ):
         raise CheckError(f"The expected number {quote(value)} is not one number.", "Write it as in 1200, -0.5 or 3/4.")
     return _within_limits(tokens[0].value)
 

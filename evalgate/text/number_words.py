@@ -28,7 +28,7 @@ _HUNDREDS = rf"(?:[ -]hundred\b(?:(?: and)?[ -](?>{_BELOW_100})(?![ -]hundred))?
 _LARGE = "thousand|million|billion|trillion"
 CARDINAL = (
     rf"(?:{_BELOW_100}|zero\b|(?:half )?a(?= (?:dozen|hundred|{_LARGE})\b))"
-    rf"(?: point(?: (?:zero|{_ONES})\b){{1,12}}| and a half\b| dozen\b|{_HUNDREDS})"
+    rf"(?: point(?: (?:zero|{_ONES})\b){{1,12}}| and (?:a )?half\b| dozen\b|{_HUNDREDS})"
     rf"(?:[ -]({_LARGE})\b(?:(?: and|,(?= \w+ hundred))? (?>{_BELOW_100}{_HUNDREDS})(?![ -]\g{{-1}}))?){{0,4}}"
 )
 ORDINAL = rf"(?:(?:{_TENS})-(?:{_FIRSTS})|{'|'.join(ORDINALS)})\b"

@@ -1,17 +1,20 @@
 """Scanning long text with the package's own patterns, which are linear and need no time limit."""
 
 from codecs import charmap_build, charmap_encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-import pcre2
+from pcre2 import _cy
 
 # pcre2 counts characters from the start of the text for every offset, which is quadratic. One byte a character
 # makes its byte offsets ours. Anything outside this alphabet is scanned as a question mark.
 _SYMBOLS = "€£¥₹₩₽¢°º℃℉µμ×·−–—’′″¼½¾⅓⅔⅛⅜⅝⅞⁄⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _ALPHABET = charmap_build(("".join(map(chr, range(128))) + _SYMBOLS).ljust(256, "\ufffe"))
+
+_CONTEXT = _cy.create_match_context()
+_span: Callable[[Any, bytes, int], tuple[int, int]] = _cy.match_substring_span_bynumber
 
 
 def _narrow(text: str) -> bytes:
@@ -27,16 +30,13 @@ class Found:
         self._match = match
         self._text = text
         self._groups = groups
-        self.start: int
-        self.end: int
-        self.start, self.end = match.span()
+        self.start, self.end = _span(match, b"", 0)
 
     def span(self, name: str) -> tuple[int, int]:
-        span: tuple[int, int] = self._match.span(self._groups[name])
-        return span
+        return _span(self._match, b"", self._groups[name])
 
     def __getitem__(self, name: str) -> str:
-        start, end = self._match.span(self._groups[name])
+        start, end = _span(self._match, b"", self._groups[name])
         return self._text[start:end]
 
 
@@ -48,13 +48,13 @@ class Scanner:
 
     @cached_property
     def _compiled(self) -> tuple[Any, dict[str, int]]:
-        compiled = pcre2.compile(_narrow(self._pattern), pcre2.IGNORECASE | pcre2.ASCII, jit=False)
-        with suppress(pcre2.LibraryError):  # some systems allow no JIT
-            compiled.jit_compile()
-        names = compiled.groupindex.items()
-        return compiled, {name.decode() if isinstance(name, bytes) else name: index for name, index in names}
+        code = _cy.compile(_narrow(self._pattern), _cy.CompileOption.CASELESS, _cy.CompileOption.UCP)
+        with suppress(_cy.LibraryError):  # some systems allow no JIT
+            _cy.jit_compile(code)
+        names = _cy.pattern_name_dict(code).items()
+        return code, {name.decode() if isinstance(name, bytes) else name: index for name, index in names}
 
     def scan(self, text: str, start: int = 0) -> Iterator[Found]:
-        compiled, groups = self._compiled
-        for match in compiled.finditer(_narrow(text), start):
+        code, groups = self._compiled
+        for match, _, _ in _cy.match_generator(code, _narrow(text), len(text), start, _CONTEXT):
             yield Found(match, text, groups)

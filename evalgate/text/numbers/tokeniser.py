@@ -17,10 +17,10 @@ _SCANNER = Scanner(PATTERN)
 _LOOSE_JOINT = re.compile(r"(?<![0-9])[-_]|[-_](?![0-9])")
 
 
-def tokenise(text: str, start: int = 0) -> list[Token]:
-    """The tokens from `start` on, in order. Give it normalised text: it does not see through Markdown."""
+def tokenise(text: str) -> list[Token]:
+    """The tokens, in order. Give it normalised text: it does not see through Markdown."""
     tokens: list[Token] = []
-    for found in _SCANNER.scan(text, start):
+    for found in _SCANNER.scan(text):
         token = _read(found, text[found.start : found.end])
         if tokens and token.start - tokens[-1].end <= LONGEST_LINK:
             join_range(tokens[-1], token, text[tokens[-1].end : token.start])

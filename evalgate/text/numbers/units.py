@@ -94,7 +94,7 @@ _TABLE = {
     "current": {"0.001": "milliamp(s)|ma", "1": "amp(s)|ampere(s)|a"},
     "charge": {"1": "mah"},
     "food energy": {"1": "calorie(s)|kcal|cal"},
-    "percent": {"1": "percent|per cent|pct|%|\\%|percentage point(s)"},
+    "percent": {"1": "percent|per cent|pct|%|\\%|percentage|percentage point(s)"},
     "times": {"1": "times|x|×|fold"},
     "degrees": {"1": "degree(s)|deg|°|º"},  # of an angle, or on a scale that is not named
     "temperature": {"1": _degrees("f", "fahrenheit") + "|℉", "1.8": _degrees("c", "celsius") + "|℃"},
