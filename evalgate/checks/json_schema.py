@@ -1,6 +1,7 @@
 """A user's JSON Schema, which can fetch nothing and cannot run away."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
@@ -21,10 +22,7 @@ class Schema:
         # The library takes any exception from a keyword for a failed validation.
         self._errors: list[CheckError] = []
         schema = parse(text)
-        if _expanded_size(schema, schema, {}) > _MOST_PARTS:
-            raise CheckError(
-                f"The JSON Schema's references stand for more than {_MOST_PARTS:,} parts.", "Use a smaller schema."
-            )
+        _refuse_explosion(schema)
         try:
             self._validator = jsonschema_rs.validator_for(
                 schema,
@@ -76,9 +74,19 @@ def _pattern_keyword(errors: list[CheckError]) -> Any:
                 errors.append(error)
 
         def _is_in(self, value: str) -> bool:
-            return bounded(self.source, lambda: self.pattern.search(value)) is not None
+            return bounded(self.source, lambda: self.pattern.search(value), len(value)) is not None
 
     return Pattern
+
+
+def _refuse_explosion(schema: Any) -> None:
+    with suppress(RecursionError):
+        if _expanded_size(schema, schema, {}) <= _MOST_PARTS:
+            return
+    raise CheckError(
+        f"The JSON Schema's references go too deep, or stand for more than {_MOST_PARTS:,} parts.",
+        "Use a smaller schema.",
+    )
 
 
 def _expanded_size(part: Any, root: Any, sizes: dict[int, int]) -> int:

@@ -62,13 +62,14 @@ def _scores(hits: Sequence[tuple[int, Number]], ideal: Sequence[Number]) -> Iter
         top = [hit for hit in hits if hit[0] <= k]
         yield f"recall@{k}", len(top) / len(ideal)
         yield f"precision@{k}", len(top) / k
-        yield f"ndcg@{k}", _gain(top) / _gain(enumerate(ideal[:k], 1))
+        yield f"ndcg@{k}", _gain(top, ideal[0]) / _gain(enumerate(ideal[:k], 1), ideal[0]) if top else 0.0
     yield "mrr", 1 / hits[0][0] if hits else 0.0
     yield "map", sum(count / rank for count, (rank, _) in enumerate(hits, 1)) / len(ideal)
 
 
-def _gain(hits: Iterable[tuple[int, Number]]) -> float:
-    return sum(float(grade) / log2(rank + 1) for rank, grade in hits)
+def _gain(hits: Iterable[tuple[int, Number]], best: Number) -> float:
+    """Grades are taken as shares of the best, so that none is too large or too small for a float."""
+    return sum(float(grade / best) / log2(rank + 1) for rank, grade in hits)
 
 
 def diagnose(case: Case, baseline: Answer | None, candidate: Answer, failures: Sequence[Failure]) -> str | None:

@@ -76,12 +76,12 @@ def _pair_emphasis(text: str, start: int, end: int, unclosed: list[Edit], edits:
         is_arithmetic = end - start == 1 or after.isdigit()
         if is_arithmetic or text[start] == "_":
             return
-    if unclosed and not before.isspace() and not (before in "([\"'" and after.isalnum()):
-        edits.append((start, end, ""))
+    surplus = (end - start) - (unclosed[-1][1] - unclosed[-1][0]) if unclosed else 0
+    opens_word = after.isalnum() and not before.isalnum() and (surplus != 0 or before in "([\"'")
+    if unclosed and not before.isspace() and not opens_word:
         opener = unclosed.pop()
-        edits.append(opener)
+        edits += (start, end, ""), opener
         # One run may close two marks (`**a *b***`), or only part of one (`***a** b*`).
-        surplus = (end - start) - (opener[1] - opener[0])
         if surplus > 0 and unclosed:
             edits.append(unclosed.pop())
         elif surplus < 0:

@@ -10,6 +10,7 @@ from evalgate.text.digits import NUMBER_END, NUMBER_START, digit_edits
 from evalgate.text.matching import Matcher
 from evalgate.text.number_words import VOCABULARY
 from evalgate.text.regex import Regex, compile_pattern, regex_of
+from evalgate.text.shortcuts import QuickMatcher
 from evalgate.text.views import Text
 
 # All but letters, digits, \d and \w: codes, other escapes, negated sets, counts, flags and punctuation.
@@ -27,14 +28,17 @@ def pattern_matcher(source: str, case_sensitive: bool) -> Matcher:
     """The pattern must have passed `regex.validate`."""
     written = regex_of(source, case_sensitive)
     if not _needs_reading(source):
-        return Matcher(written)
+        return QuickMatcher(written)
     if _has_no_wording(source):
         return Matcher(None, written)
     parts = list(syntax.parts(source))
     names_characters = not source.isascii() or any(kind == "code" for kind, _ in parts)
     keeps_lines = re.search(r"\n|\\n|\(\?[a-z]*m", source) is not None
     looks_around = any(part in (("look", "(?!"), ("look", "(?<!")) for part in parts) and "\\*" not in source
-    return Matcher(_normalised(parts, written), written if names_characters else None, keeps_lines, looks_around)
+    normal = _normalised(parts, written)
+    if not (names_characters or keeps_lines or looks_around):
+        return QuickMatcher(normal)
+    return Matcher(normal, written if names_characters else None, keeps_lines, looks_around)
 
 
 def _normalised(parts: list[tuple[str, str]], written: Regex) -> Regex:

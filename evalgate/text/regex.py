@@ -14,6 +14,11 @@ from evalgate.text.views import Span, View
 
 T = TypeVar("T")
 
+# `re` looks for signals every few thousand steps, and with an open repeat one step may cross the whole text.
+_LONG_TEXT = 40_000
+
+_has_digit = accelerator.detector(r"\\d|(?<![{,0-9])[0-9]")  # other than in a count
+
 
 @lru_cache(256)
 def compile_pattern(source: str, case_sensitive: bool = False) -> re.Pattern[str]:
@@ -49,9 +54,11 @@ def validate(source: str) -> None:
         )
 
 
-def bounded(source: str, search: Callable[[], T]) -> T:
-    """Run a search with this pattern under the time limit. Raises CheckError."""
+def bounded(source: str, search: Callable[[], T], length: int = 0) -> T:
+    """Run a search with this pattern, on a text of this length, under the time limit. Raises CheckError."""
     try:
+        if length > _LONG_TEXT and re.search(r"[*+]|,}|[0-9]{4}}", source):
+            timer.rehearse(search)
         return timer.limited(search)
     except timer.OutOfTime:
         raise CheckError(
@@ -74,7 +81,7 @@ class Regex(Struct, frozen=True, gc=False):
             if found is not None:
                 return found
         pattern = compile_pattern(self.source, self.case_sensitive)
-        return bounded(self.name, lambda: pattern.search(view.text)) is not None
+        return bounded(self.name, lambda: pattern.search(view.text), len(view.text)) is not None
 
     def spans(self, view: View) -> list[Span]:
         if view.suits_accelerator and self.code is not None:
@@ -82,7 +89,10 @@ class Regex(Struct, frozen=True, gc=False):
             if spans is not None:
                 return spans
         pattern = compile_pattern(self.source, self.case_sensitive)
-        return bounded(self.name, lambda: [found.span() for found in pattern.finditer(view.text)])
+        return bounded(self.name, lambda: [found.span() for found in pattern.finditer(view.text)], len(view.text))
+
+    def asks_for_digits(self) -> bool:
+        return _has_digit(self.source)
 
 
 def regex_of(source: str, case_sensitive: bool, name: str | None = None) -> Regex:

@@ -1,6 +1,8 @@
 """A limit on the CPU time of one call."""
 
+import os
 import signal
+import warnings
 from _thread import get_ident
 from collections.abc import Callable
 from functools import cache
@@ -24,6 +26,24 @@ def limited(function: Callable[[], T]) -> T:
         return function()
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def rehearse(function: Callable[[], object]) -> None:
+    """Raises OutOfTime if the call does not end in a child process, which the timer kills wherever it is."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about other threads' locks, which the child never takes
+            child = os.fork()
+    except (AttributeError, OSError):
+        return
+    if not child:
+        try:
+            signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
+            signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)
+            function()
+        finally:
+            os._exit(0)
+    if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGVTALRM:
+        raise OutOfTime
 
 
 @cache

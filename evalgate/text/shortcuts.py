@@ -1,0 +1,56 @@
+"""Settling an ordinary pattern with as few views as possible, since each is costly to make."""
+
+import re
+from itertools import starmap
+
+from evalgate.text.accelerator import detector
+from evalgate.text.matching import Matcher
+from evalgate.text.regex import Regex
+from evalgate.text.views import Text, View
+
+_splits_words = detector(r"[*_`\[)](?:(?<=[a-zA-Z)][^)])[*_`\[]*+|(?<=\)))[a-zA-Z]")
+
+_ONE_GROUP = re.compile(r"(?:\\b)?\(([^()?]*)\)(?:\\b)?")
+# What a plain pattern has beside its required letters. A bar that is left stands between its top branches.
+_VAGUE = re.compile(r"\\.|\[(?:\\.|[^\]])*+\]|\((?:\\.|[^()\[])*+\)|[a-z][?*{]|[^a-z|(\\\[]+")
+
+
+class QuickMatcher(Matcher, gc=False):
+    """For a pattern with none of `Matcher`'s options. It finds exactly what that would."""
+
+    finder: Regex
+    _digits: bool | None = None
+    _needles: list[str] | None = None
+
+    def found(self, text: Text) -> bool:
+        regex, view = self.finder, text.folded
+        if regex.search(view):
+            return True
+        if self._digits is None:
+            self._digits = regex.asks_for_digits()
+        if (text.is_bare and not self._digits) or self._lacks_words(view):
+            return False
+        plain = text.plain
+        if self._digits:
+            digits = text.digits
+            if digits is not plain and not all(starmap(digits.splits_edit, regex.spans(digits))):
+                return True
+        flowed = text.flowed
+        return (plain is not flowed and regex.search(plain)) or (flowed is not view and regex.search(flowed))
+
+    def _lacks_words(self, view: View) -> bool:
+        """Later views make no new words, unless Markdown splits one."""
+        if self._needles is None:
+            self._needles = [""] if self.finder.code is None else _needles(self.finder.source)
+        if not view.suits_accelerator or "" in self._needles:
+            return False
+        return not any(map(view.text.lower().__contains__, self._needles)) and not _splits_words(view.text)
+
+
+def _needles(pattern: str) -> list[str]:
+    """Runs of letters, of which every match of this plain pattern holds one. An empty one rules nothing out."""
+    group = _ONE_GROUP.fullmatch(pattern)
+    letters = _VAGUE.sub(" ", (group[1] if group else pattern).lower())
+    if "(" in letters:
+        return [""]
+    return [max(branch.split() or [""], key=len) for branch in letters.split("|")]
