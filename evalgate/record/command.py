@@ -47,18 +47,16 @@ class Command(Target):
 
     async def _run(self, case: bytes) -> tuple[int | None, "_Output"]:
         with process_group() as group:
+            starting = asyncio.create_task(self._start(group))
             try:
-                process, output = await asyncio.get_running_loop().subprocess_exec(
-                    lambda: _Output(group), *self._arguments, cwd=self.settings.folder, process_group=group
-                )
-            except (FileNotFoundError, PermissionError, ValueError) as error:
-                raise self._cannot_run(str(error)) from error
-            try:
+                # If it is cancelled half-way, asyncio waits until the command's own children end.
+                process, output = await asyncio.shield(starting)
                 stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
                 stdin.write(case)
                 stdin.close()
                 in_time, _ = await asyncio.wait([output.exited], timeout=self.settings.timeout)
             finally:
+                process, output = await starting
                 # What it left in the background would keep the pipes open.
                 kill_group(group)
                 await asyncio.wait([output.drained], timeout=1)
@@ -66,6 +64,14 @@ class Command(Target):
         if not in_time:
             raise self.timed_out()
         return process.get_returncode(), output
+
+    async def _start(self, group: int) -> tuple[asyncio.SubprocessTransport, "_Output"]:
+        try:
+            return await asyncio.get_running_loop().subprocess_exec(
+                lambda: _Output(group), *self._arguments, cwd=self.settings.folder, process_group=group
+            )
+        except (FileNotFoundError, PermissionError, ValueError) as error:
+            raise self._cannot_run(str(error)) from error
 
     def _cannot_run(self, reason: str) -> Exception:
         cause = f"The command cannot be run: {quote(reason, 300)}."

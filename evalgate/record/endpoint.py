@@ -27,6 +27,8 @@ class Endpoint(Target):
         super().__init__(settings)
         self._url = self._expand(url)
         self._headers = _HEADERS | {name: self._expand(value) for name, value in settings.headers.items()}
+        # A token that the shell put into --header is the last word of its value.
+        self.secrets += [value.rpartition(" ")[2] for value in settings.headers.values()]
         if not _is_http(self._url):
             remedy = "Start it with http:// or https://, percent-encode the rest, and put credentials in headers."
             raise settings.refuse("The url is not a plain HTTP address.", remedy)

@@ -45,7 +45,8 @@ class Function(Target):
         script = str(Path(__file__).with_name("worker.py"))
         root = os.path.abspath(os.path.join(settings.folder, root))
         # Without -B, cached bytecode hides an edit that keeps the file's size and falls in the same second.
-        self._arguments = [settings.interpreter or sys.executable, "-B", script, root, module, function]
+        python = [settings.interpreter or sys.executable, "-B"]
+        self._arguments = [*python, script, root, module, function, str(settings.concurrency)]
         self._shared: _Worker | None = None
         self._workers: set[_Worker] = set()
         self._has_loaded = False
@@ -88,7 +89,7 @@ class Function(Target):
             if message is None:
                 # The call may be running still, and only the end of its process stops it.
                 worker.retired = True
-                if worker.was_shared and await worker.ask(b"\n", _GRACE_SECONDS) is None:
+                if worker.was_shared and await worker.ask(None, _GRACE_SECONDS) is None:
                     raise _WorkerLost(str(self.timed_out()))
                 raise self.timed_out()
         finally:
@@ -143,13 +144,13 @@ class _Worker:
             self._stdin.close()
         asyncio.get_running_loop().call_later(_GRACE_SECONDS, self.life.cancel)
 
-    async def ask(self, line: bytes, seconds: float) -> Message | None:
-        """None when the time is up."""
+    async def ask(self, case: bytes | None, seconds: float) -> Message | None:
+        """With no case, asks for a sign of life. None when the time is up."""
         message = None
         if self._stdin and not self._lost:
             number = next(self._numbers)
             self._waiting[number] = asyncio.Future()
-            self._stdin.write(b"%d%s%s" % (number, b" " if line.strip() else b"", line))
+            self._stdin.write(b"%d %s" % (number, case) if case else b"%d\n" % number)
             message = await _within(seconds, self._waiting[number])
         if self._lost and (message is None or "lost" in message):
             raise _WorkerLost(self._lost)

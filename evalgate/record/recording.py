@@ -87,7 +87,9 @@ class Recording:
         queue = iter(jobs)
         slots = [asyncio.create_task(self._work(queue, advance)) for _ in jobs[: self._settings.concurrency]]
         try:
-            await asyncio.gather(*slots)
+            # Unlike gather, this passes no cancellation on: a second one would cut a slot's clean-up short.
+            for finished in asyncio.as_completed(slots):
+                await finished
         finally:
             for slot in slots:
                 slot.cancel()

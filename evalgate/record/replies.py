@@ -70,8 +70,9 @@ def safe_error(error: object, secrets: Iterable[str]) -> str:
     """Error rows are committed and shown in comments, and clients put keys in their error messages."""
     text = error if isinstance(error, str) else encode(error).decode().rstrip()
     named = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name))
-    for secret in sorted({*secrets, *(value for value in named if len(value) >= _SHORTEST_SECRET)}, key=len)[::-1]:
-        text = text.replace(secret, "***")
+    for secret in sorted({*secrets, *named}, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, "***")
     return text if len(text) <= _ERROR_CHARACTERS else text[: _ERROR_CHARACTERS - 1] + "…"
 
 

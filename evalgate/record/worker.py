@@ -16,7 +16,9 @@ from typing import Any
 
 
 class Server:
-    def __init__(self) -> None:
+    def __init__(self, one_at_a_time: bool) -> None:
+        # Then calls run in the thread that did the import, as SQLite connections and signal handlers demand.
+        self._one_at_a_time = one_at_a_time
         # The application may print and read as it likes: the real streams are moved out of its way.
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "wb")
@@ -39,7 +41,9 @@ class Server:
         self._send(0)
         for line in self._requests:
             number, _, case = line.partition(b" ")
-            if case:
+            if case and self._one_at_a_time:
+                self._answer(int(number), function, case)
+            elif case:
                 threading.Thread(target=self._answer, args=(int(number), function, case), daemon=True).start()
             elif self._loop:
                 self._loop.call_soon_threadsafe(self._send, int(number))
@@ -71,7 +75,10 @@ class Server:
         with self._lock:
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()
-                threading.Thread(target=self._loop.run_forever, daemon=True).start()
+                if not self._one_at_a_time:
+                    threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        if self._one_at_a_time:
+            return self._loop.run_until_complete(result())
         return asyncio.run_coroutine_threadsafe(result(), self._loop).result()
 
     def _send(self, number: int, **fields: str) -> None:
@@ -96,4 +103,4 @@ def _describe(error: BaseException) -> str:
 if __name__ == "__main__":
     # Python put this script's folder first. The application's takes its place.
     sys.path[:] = [sys.argv[1], *(path for path in sys.path if path != os.path.dirname(os.path.realpath(__file__)))]
-    Server().serve(sys.argv[2], sys.argv[3])
+    Server(one_at_a_time=sys.argv[4] == "1").serve(sys.argv[2], sys.argv[3])

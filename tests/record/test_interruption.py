@@ -1,11 +1,15 @@
+import asyncio
 import json
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
+from evalgate.record.command import Command
+from evalgate.record.settings import Settings
 from tests.record.project import CASES, TARGETS, files, logged, outcomes, wait_until
 
 OLD = '{"id": "ant", "answer": "old"}\n'
@@ -122,3 +126,17 @@ def test_two_runs_cannot_share_a_file(evalgate, stalled):
     result = evalgate("record")
     assert (result.exit_code, logged()) == (2, [])
     assert "Another evalgate record" in result.stderr
+
+
+@pytest.mark.parametrize("steps", range(1, 8))
+def test_a_command_can_be_stopped_at_any_point_of_its_start(tmp_path, steps):
+    async def start_and_stop():
+        call = asyncio.create_task(Command(Settings(str(tmp_path), None), "sleep 20; true").call(b"{}\n"))
+        for _ in range(steps):
+            time.sleep(0.02)  # The shell starts its child while the event loop stands still.
+            await asyncio.sleep(0)
+        call.cancel()
+        stopped, _ = await asyncio.wait([call], timeout=10)
+        return stopped
+
+    assert asyncio.run(start_and_stop())

@@ -83,5 +83,5 @@ def test_what_check_would_refuse_is_an_error(reply, cause):
 
 def test_errors_lose_their_secrets_before_they_are_cut(monkeypatch):
     monkeypatch.setenv("SHOP_API_KEY", "made-up-key-123")
-    assert safe_error({"bad": "made-up-key-123", "as": "abc"}, ["abc"]) == '{"bad": "***", "as": "***"}'
+    assert safe_error({"bad": "made-up-key-123", "as": "word-1"}, ["word-1", "a"]) == '{"bad": "***", "as": "***"}'
     assert "made" not in safe_error("x" * 990 + "made-up-key-123" + "y" * 100, [])

@@ -197,3 +197,11 @@ def test_a_reply_that_might_have_been_a_row_is_pointed_out(evalgate, suite):
     assert "Set reply to row" in evalgate("record").stderr
     assert json.loads(outcomes()["ant"]) == {"answer": "x", "reasoning": "y"}
     assert evalgate("record", "--reply", "text").stderr == ""
+
+
+@pytest.mark.parametrize("prefix", ["", "async "])
+def test_one_call_at_a_time_suits_code_that_is_not_thread_safe(evalgate, suite, prefix):
+    project = files("return DB.execute('select ?', [case['id']]).fetchone()[0]", "python", prefix=prefix, concurrency=1)
+    suite(project | {"app.py": project["app.py"] + "import sqlite3\nDB = sqlite3.connect(':memory:')"})
+    evalgate("record")
+    assert outcomes() == RIGHT
