@@ -1,6 +1,7 @@
 """Number words as digits, in answers and in what is looked for."""
 
 import re
+from functools import cache
 
 from evalgate.text.number_words import PRONOUN_ONE, find_number_words
 from evalgate.text.typography import Edit
@@ -14,5 +15,10 @@ def digit_edits(text: str) -> list[Edit]:
     return [
         (start, end, str(value))
         for start, end, value in find_number_words(text)
-        if value != 1 or not re.compile(PRONOUN_ONE, re.IGNORECASE).match(text, start)
+        if value != 1 or not _pronoun().match(text, start)
     ]
+
+
+@cache
+def _pronoun() -> re.Pattern[str]:
+    return re.compile(PRONOUN_ONE, re.IGNORECASE)

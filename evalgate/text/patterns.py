@@ -19,8 +19,9 @@ _NO_WORDING = (
     r"|[^\p{L}\p{N}\\])*+\z"
 )
 _NUMBER_WORD = rf"(?i:(?<![ac-z])(?:{'|'.join(sorted(VOCABULARY))})(?![a-z]))"
+_UNCHANGED = "\xc0-\u024f\u0391-\u045f\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3"  # by any view
 _has_no_wording = detector(f"(?s){_NO_WORDING}")
-_needs_reading = detector(rf"(?s){_NO_WORDING}|[^ -~]|\\[nrfvxuUN0-7]|\(\?[^:]|{_NUMBER_WORD}")
+_needs_reading = detector(rf"(?s){_NO_WORDING}|[^ -~{_UNCHANGED}]|\\[nrfvxuUN0-7]|\(\?[^:]|{_NUMBER_WORD}")
 
 
 @lru_cache(256)
@@ -32,7 +33,7 @@ def pattern_matcher(source: str, case_sensitive: bool) -> Matcher:
     if _has_no_wording(source):
         return Matcher(None, written)
     parts = list(syntax.parts(source))
-    names_characters = not source.isascii() or any(kind == "code" for kind, _ in parts)
+    names_characters = any(kind == "code" or (kind != "text" and not text.isascii()) for kind, text in parts)
     keeps_lines = re.search(r"\n|\\n|\(\?[a-z]*m", source) is not None
     looks_around = any(part in (("look", "(?!"), ("look", "(?<!")) for part in parts) and "\\*" not in source
     normal = _normalised(parts, written)

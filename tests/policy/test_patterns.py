@@ -74,6 +74,9 @@ READING = {
     "a lone dash finds itself": ("—", "Done — serve.", HIT),
     "a code means that character": (r"well\u2014done", "A well-done steak.", MISS),
     "a code finds its character": (r"well\u2014done", "A well—done steak.", HIT),
+    "a set means its characters": ("20[–—]25", "Bake 20-25 min.", MISS),
+    "a set finds its characters": ("20[–—]25", "Bake 20–25 min.", HIT),
+    "another script": ("щи", "Это **ЩИ**.", HIT),
     "a pattern about form reads the raw text": (r"^[\x00-\x7f]+$", "It isn’t ASCII.", MISS),
     "a length is that of the raw text": ("^.{1,5}$", "**Stew**", MISS),
 }

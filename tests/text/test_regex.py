@@ -15,13 +15,13 @@ from evalgate.text.shortcuts import QuickMatcher
 from evalgate.text.views import Text
 from tests.policy.verdicts import failures, passes
 
-PIECES = [
-    *"aabbAkKs  12_-.,:éÉßσ'#}]&~",
-    *r"\b \b \d \D \s \S \w \W \n \. \- \\ \* \( \[ \| \B \Z \1 \h ^ $ ( ) (?: | | ? ? * + ?? +? *+ { [ [^".split(),
-    *"{2} {1,3} {0,2} {2,} {,2} {3,2} {0} (a|b) (ab)? (?:a1|s){2} (?=a) (?!b) (?<!a) (?<=1) (?<!^-) (?i)".split(),
-    *r"[ab] [^a] [a-k] [A-Z] [0-9_] [-a] [a-] [\w-] [\d-a] [^\W_] [^\S\n] [a-k-s] [--a] [+--] [.a.] [[:digit:]]".split(),
-    *r"[]a] [a&&b] [|] [é\s] [^É] [\]a] [b-a] ab ab two 12".split(),
-]
+SYNTAX = r"""
+    \b \b \d \D \s \S \w \W \n \. \- \\ \* \( \[ \| \B \Z \1 \h ^ $ ( ) (?: | | ? ? * + ?? +? *+ { [ [^
+    {2} {1,3} {0,2} {2,} {,2} {3,2} {0} (a|b) (ab)? (?:a1|s){2} (?=a) (?!b) (?<!a) (?<=1) (?<!^-) (?i)
+    [ab] [^a] [a-k] [A-Z] [0-9_] [-a] [a-] [\w-] [\d-a] [^\W_] [^\S\n] [a-k-s] [--a] [+--] [.a.] [[:digit:]]
+    []a] [a&&b] [|] [é\s] [^É] [\]a] [b-a] ab ab two 12
+"""
+PIECES = [*"aabbAkKs  12_-.,:éÉßσ'#}]&~", *SYNTAX.split()]
 LETTERS = [*"aaabbABkKsS    112_-.,:\n\r\t\x0béÉßσςΣµ²*(\\|", "ab", "\x1c", "\u0301", "ſ", "\u212a", "ı", "٣"]
 
 
