@@ -1,0 +1,50 @@
+"""The audit that `check` makes of the cases that a pull request adds or edits."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from evalgate.audit.passing import find_passing, neighbours
+from evalgate.audit.results import Survivor
+from evalgate.audit.survivors import find_survivors, severity
+from evalgate.errors import NoVerdict
+from evalgate.model import Answers, Case, Context
+from evalgate.results import Finding
+
+MOST_CASES = 50
+MOST_PER_CASE = 2
+
+
+def holes(
+    cases: Sequence[Case], answers: Answers, context: Context, defaults: Mapping[str, Any] | None = None
+) -> list[Finding]:
+    """Advice only, so it stops quietly at a pattern that runs past its time limit on a made-up answer."""
+    found: list[Survivor] = []
+    with suppress(NoVerdict):
+        passing = [find_passing(case, {"candidate": answers}, context, defaults or {}) for case in cases[:MOST_CASES]]
+        for index, one in enumerate(passing):
+            if one.originals:
+                _, survivors = find_survivors(one, neighbours(passing, index), context)
+                remedies: dict[str, Survivor] = {}
+                for survivor in survivors:
+                    remedies.setdefault(survivor.remedy, survivor)
+                found += list(remedies.values())[:MOST_PER_CASE]
+    rest = f" Only {MOST_CASES} of the {len(cases):,} new or edited cases were audited; run “evalgate audit” for all."
+    return [
+        _finding(survivor, rest if place == 0 and len(cases) > MOST_CASES else "")
+        for place, survivor in enumerate(sorted(found, key=severity))
+    ]
+
+
+def _finding(survivor: Survivor, note: str) -> Finding:
+    return Finding(
+        "audit-hole",
+        blocking=False,
+        case=survivor.case,
+        message=survivor.message,
+        location=survivor.location,
+        rule=survivor.check,
+        remedy=survivor.remedy + note,
+        before=None if survivor.answer == survivor.original else survivor.original,
+        after=survivor.answer,
+    )

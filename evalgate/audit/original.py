@@ -1,0 +1,123 @@
+"""A passing answer, read once for all the mutations that are made of it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evalgate.audit import english
+from evalgate.audit.results import Source
+from evalgate.checks.json_values import parse
+from evalgate.checks.markers import Citation, inline_citations
+from evalgate.model import Answer, Case, Check, Context, Subject
+from evalgate.results import Span
+from evalgate.text.numbers import Token, tokenise
+from evalgate.text.typography import Edit
+from evalgate.text.views import Text
+
+Fix = tuple[str, Any]  # a key of a case file, and a value for it
+
+
+class Mutant(Struct, frozen=True):
+    """Mutants with the same mutation and target are tries at one fault, and count once."""
+
+    mutation: str
+    target: str
+    answer: Answer
+    change: str  # in words, to follow "A wrong answer passes:"
+    defeats: bool
+    check: Check | None = None
+    fixes: Sequence[Fix] = ()  # likely tightenings, best first; none is verified yet
+
+
+class Original:
+    """Spans are in `text`, which is what a reader sees. Edits are carried back to the answer as it was written."""
+
+    def __init__(self, case: Case, answer: Answer, source: Source, context: Context) -> None:
+        self.case, self.answer, self.source = case, answer, source
+        self.subject = Subject(case.question, answer, Text(answer.text), context)
+        self._view = self.subject.text.lined.plain
+        self.text = self._view.text
+        self.kinds = {check.kind for check in case.checks}
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return [token for token in tokenise(self.text) if token.kind not in ("implied", "ordinal")]
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return english.sentences(self.text)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return english.stems(self.text)
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        return english.stems(self.case.question)
+
+    @cached_property
+    def structure(self) -> Any:
+        """The JSON object or list that the answer is, fenced or bare; otherwise None."""
+        body = self.answer.text.strip().strip("`").removeprefix("json").strip()
+        try:
+            return parse(body) if body.startswith(("{", "[")) else None
+        except ValueError:
+            return None
+
+    @cached_property
+    def evidence(self) -> list[tuple[Check, tuple[Span, ...]]]:
+        """What each check matched, as spans of the raw answer."""
+        return [(check, spans) for check in self.case.checks if (spans := check.evidence(self.subject))]
+
+    @cached_property
+    def citations(self) -> list[Citation]:
+        return list(inline_citations(self.subject))
+
+    def raw(self, span: Span) -> Span:
+        return self._view.to_raw(*span)
+
+    def matched(self, span: Span) -> bool:
+        raw = self.raw(span)
+        return any(overlap(raw, other) for _, spans in self.evidence for other in spans)
+
+    def resting_on(self, spans: Iterable[Span]) -> Check | None:
+        """A check that matched nothing but text in these spans."""
+        hit = [self.raw(span) for span in spans]
+        for check, matches in self.evidence:
+            if all(any(overlap(match, span) for span in hit) for match in matches):
+                return check
+        return None
+
+    def is_on_topic(self, span: Span) -> bool:
+        return not self.topic.isdisjoint(english.stems(self.text[slice(*span)]))
+
+    def edited(self, edits: Iterable[Edit]) -> Answer:
+        raw, pieces, position = self.answer.text, list[str](), 0
+        for start, end, new in sorted(edits):
+            start, end = self.raw((start, end))
+            # Emphasis that opens or closes inside the edit must stay, or its other half would show.
+            marks = "".join(mark for mark in raw[start:end] if mark in "*`")
+            pieces += raw[position:start], new, marks
+            position = end
+        text = "".join(pieces) + raw[position:]
+        return self.saying(text, is_number=self.answer.number is not None)
+
+    def saying(self, text: str, is_number: bool = False) -> Answer:
+        try:
+            number = parse(text) if is_number else None
+        except ValueError:
+            number = None
+        return replace(self.answer, text=text, number=number)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def in_case_of(model: str, word: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return word.upper()
+    return word[:1].upper() + word[1:] if model[:1].isupper() else word

@@ -1,0 +1,120 @@
+"""The audit, for a terminal or as Markdown. Only its JSON lists everything."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from evalgate.audit.results import Audit, CheckMutant, Rejection, Survivor
+from evalgate.errors import counted, quote
+from evalgate.reports.excerpts import edited, excerpt
+from evalgate.reports.logs import without_commands
+from evalgate.reports.markdown import _Markdown
+from evalgate.reports.outline import Exhibit, Style
+from evalgate.reports.text import _Terminal
+from evalgate.text.wording import listed
+
+_MOST_SHOWN = 40  # in each section
+_WIDTH = 90
+
+
+def render_text(audit: Audit) -> bytes:
+    text = "".join(_Page(audit, _Terminal(coloured=False), "{}\n", "\n{}\n").blocks())
+    return "\n".join(map(without_commands, text.split("\n"))).encode()
+
+
+def render_markdown(audit: Audit) -> bytes:
+    return "".join(_Page(audit, _Markdown(), "## evalgate · {}\n\n", "\n### {}\n\n").blocks()).encode()
+
+
+def percent(killed: int, mutants: int) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{1000 * killed // mutants / 10:g}%"
+
+
+class _Page:
+    def __init__(self, audit: Audit, style: Style, title: str, heading: str) -> None:
+        self.audit, self.style, self._title, self._heading = audit, style, title, heading
+
+    def blocks(self) -> Iterator[str]:
+        audit, style = self.audit, self.style
+        defeated = [survivor for survivor in audit.survivors if survivor.kind == "defeated"]
+        uncovered = [survivor for survivor in audit.survivors if survivor.kind == "uncovered"]
+        yield self._title.format(style.prose(self._headline()))
+        yield style.paragraph(style.prose(self._tally(len(defeated), len(uncovered))))
+        for heading, survivors in (("Checks that were defeated", defeated), ("Facts that no check covers", uncovered)):
+            yield from self._section(heading, survivors, "".join(map(self._survivor, survivors[:_MOST_SHOWN])))
+        rejections = "".join(map(self._rejection, audit.rejected[:_MOST_SHOWN]))
+        yield from self._section("Right answers that would fail", audit.rejected, rejections)
+        yield from self._check_mutants()
+        if remarks := [*self._not_audited(), *audit.notes]:
+            yield self._heading.format("Not audited")
+            yield from (style.bullet(style.prose(remark)) for remark in remarks)
+
+    def _headline(self) -> str:
+        audit = self.audit
+        if not audit.mutants:
+            return "Audit: no score, as no wrong answer could be made"
+        caught = f"{audit.killed:,}/{audit.mutants:,} wrong answers are caught"
+        return f"Audit score {percent(audit.killed, audit.mutants)}: {caught}"
+
+    def _tally(self, defeated: int, uncovered: int) -> str:
+        audit = self.audit
+        caught = sum(mutant.caught_by is not None for mutant in audit.check_mutants)
+        parts = (
+            f"{audit.cases - len(audit.not_audited):,}/{audit.cases:,} cases audited",
+            f"{defeated:,} defeated",
+            f"{uncovered:,} uncovered",
+            f"{counted(len(audit.rejected), 'rejection')} of {counted(audit.rewrites, 'harmless rewrite')}",
+            f"{caught:,}/{len(audit.check_mutants):,} check mutants caught by examples",
+        )
+        return " · ".join(parts)
+
+    def _section(self, heading: str, items: Sequence[Any], drawn: str) -> Iterator[str]:
+        if items:
+            yield self._heading.format(f"{heading} ({len(items):,})") + drawn
+        if len(items) > _MOST_SHOWN:
+            rest = f"{len(items) - _MOST_SHOWN:,} more are listed by “--format json”."
+            yield self.style.paragraph(self.style.prose(rest))
+
+    def _survivor(self, survivor: Survivor) -> str:
+        return self._entry(survivor, survivor.mutation, "wrong") + self.style.paragraph(
+            self.style.prose(survivor.remedy)
+        )
+
+    def _rejection(self, rejection: Rejection) -> str:
+        return self._entry(rejection, rejection.rewrite, "rewritten")
+
+    def _entry(self, item: Survivor | Rejection, name: str, label: str) -> str:
+        style = self.style
+        before, after = edited(item.original, item.answer)
+        exhibits = [Exhibit("answer", "good", excerpt(item.original, before, _WIDTH))]
+        if item.answer != item.original:
+            exhibits.append(Exhibit(label, "bad" if label == "wrong" else "plain", excerpt(item.answer, after, _WIDTH)))
+        line = f"{style.code(item.case)} · {name.replace('-', ' ')} · {style.code(str(item.location))}"
+        return style.entry(line, False) + style.paragraph(style.prose(item.message)) + style.exhibits(exhibits)
+
+    def _check_mutants(self) -> Iterator[str]:
+        """A case none of whose mutants is caught takes one line, since all that it needs is examples."""
+        by_case = [list(group) for _, group in groupby(self.audit.check_mutants, lambda mutant: mutant.case)]
+        tested = [mutant for group in by_case if any(one.caught_by for one in group) for mutant in group]
+        untested = [group[0].case for group in by_case if not any(one.caught_by for one in group)]
+        for heading, mutants in (
+            ("Check mutants that no example catches", [mutant for mutant in tested if not mutant.caught_by]),
+            ("Check mutants that an example catches", [mutant for mutant in tested if mutant.caught_by]),
+        ):
+            yield from self._section(heading, mutants, "".join(map(self._check_mutant, mutants[:_MOST_SHOWN])))
+        if untested:
+            yield self._heading.format(f"Cases in which no example catches any check mutant ({len(untested):,})")
+            advice = f"Give {listed(untested, 'and')} a pass and a fail example under “examples”."
+            yield self.style.paragraph(self.style.prose(advice))
+
+    def _check_mutant(self, mutant: CheckMutant) -> str:
+        outcome = mutant.remedy
+        if catch := mutant.caught_by:
+            outcome = f"Caught by the {'pass' if catch.should_pass else 'fail'} example {quote(catch.answer, 60)}."
+        return self.style.bullet(f"{self.style.code(mutant.case)}: {self.style.prose(f'{mutant.message} {outcome}')}")
+
+    def _not_audited(self) -> Iterator[str]:
+        skipped = self.audit.not_audited
+        for reason in dict.fromkeys(one.reason for one in skipped):
+            yield f"{listed([one.case for one in skipped if one.reason == reason], 'and')}: {reason}"
