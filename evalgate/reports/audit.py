@@ -8,9 +8,9 @@ from evalgate.audit.results import Audit, CheckMutant, Rejection, Survivor
 from evalgate.errors import counted, quote
 from evalgate.reports.excerpts import edited, excerpt
 from evalgate.reports.logs import without_commands
-from evalgate.reports.markdown import _Markdown
+from evalgate.reports.markdown import Markdown
 from evalgate.reports.outline import Exhibit, Style
-from evalgate.reports.text import _Terminal
+from evalgate.reports.text import Terminal
 from evalgate.text.wording import listed
 
 _MOST_SHOWN = 40  # in each section
@@ -18,12 +18,12 @@ _WIDTH = 90
 
 
 def render_text(audit: Audit) -> bytes:
-    text = "".join(_Page(audit, _Terminal(coloured=False), "{}\n", "\n{}\n").blocks())
+    text = "".join(_Page(audit, Terminal(coloured=False), "{}\n", "\n{}\n").blocks())
     return "\n".join(map(without_commands, text.split("\n"))).encode()
 
 
 def render_markdown(audit: Audit) -> bytes:
-    return "".join(_Page(audit, _Markdown(), "## evalgate · {}\n\n", "\n### {}\n\n").blocks()).encode()
+    return "".join(_Page(audit, Markdown(), "## evalgate · {}\n\n", "\n### {}\n\n").blocks()).encode()
 
 
 def percent(killed: int, mutants: int) -> str:

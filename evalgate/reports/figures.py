@@ -25,8 +25,7 @@ def rates(summary: Summary) -> Iterator[tuple[str, str]]:
     """Labels and their figures."""
     for label, rate in (("Baseline", summary.baseline), ("Candidate", summary.candidate)):
         if rate:
-            low, high = (_percent(bound, summary.cases) for bound in rate.interval)
-            yield label, f"{_rate(rate, summary.cases)}, 95% interval {low} to {high}%"
+            yield label, f"{_rate(rate, summary.cases)}, 95% interval {_interval(rate, summary.cases)}"
     if change := summary.change:
         value, low, high, first, last = (
             _points(figure, summary.cases) for figure in (change.value, *change.interval, *change.bootstrap)
@@ -69,12 +68,19 @@ def worst_tags(summary: Summary, most: int) -> list[tuple[str, TagSummary]]:
     return nsmallest(most, summary.tags.items(), key=badness)
 
 
-def tag_figures(tag: TagSummary) -> list[str]:
-    """Baseline, candidate and change."""
+def tag_headers(summary: Summary) -> list[str]:
+    after = ["Candidate", "95% interval"]
+    return ["Baseline", *after, "Change"] if summary.baseline else after
+
+
+def tag_figures(tag: TagSummary, summary: Summary) -> list[str]:
+    after = [_rate(tag.candidate, tag.cases), _interval(tag.candidate, tag.cases)]
+    if summary.baseline is None:
+        return after
     if tag.baseline is None:
-        return ["", _rate(tag.candidate, tag.cases), ""]
+        return ["", *after, ""]
     change = share(tag.candidate, tag.cases) - share(tag.baseline, tag.cases)
-    return [_rate(tag.baseline, tag.cases), _rate(tag.candidate, tag.cases), f"{_points(change, tag.cases)} points"]
+    return [_rate(tag.baseline, tag.cases), *after, f"{_points(change, tag.cases)} points"]
 
 
 def retrieval_table(retrieval: Retrieval) -> Table:
@@ -94,18 +100,18 @@ def retrieval_sentence(retrieval: Retrieval) -> str:
         sentence += " A figure with no arrow did not change."
     never = retrieval.candidate.get("never_retrieved")
     if never and isinstance(never, list):
-        sentence += f" A relevant document was never retrieved for {listed(never)}."
+        sentence += f" A relevant document was never retrieved for {_listed(never)}."
     return sentence
 
 
-def listed(ids: Sequence[str]) -> str:
+def _listed(ids: Sequence[str]) -> str:
     shown = ", ".join(quote(each, 40) for each in ids[:_MOST_IDS])
     return shown if len(ids) <= _MOST_IDS else f"{shown} and {len(ids) - _MOST_IDS:,} more"
 
 
 def _sampling(sampling: Sampling) -> str:
     before, after = sampling.baseline_samples, sampling.candidate_samples
-    taken = f"{before:,} a case in the baseline and {after:,} in the candidate; a case counts as the share that pass"
+    taken = f"{before:,} per case in the baseline and {after:,} in the candidate; a case counts as the share that pass"
     drop = f"{fraction(before, before)} to {fraction(sampling.blocks_at, after)}"
     return f"{taken}. The smallest drop in one case that this run could block is {drop}"
 
@@ -125,18 +131,23 @@ def _rate(rate: Rate, cases: int) -> str:
     return f"{fraction(rate.passed, cases)} ({_percent(share(rate, cases), cases)}%)"
 
 
+def _interval(rate: Rate, cases: int) -> str:
+    low, high = (_percent(bound, cases) for bound in rate.interval)
+    return f"{low} to {high}%"
+
+
 def share(rate: Rate, cases: int) -> float:
     return _bounded(rate.passed) / max(_bounded(cases), 1)
 
 
-def _percent(share: float, cases: int) -> str:
+def _percent(fraction_of_one: float, cases: int) -> str:
     """With enough decimals that one case always shows."""
     decimals = sum(cases > size for size in (100, 1999, 19_999, 199_999))
-    return f"{100 * _bounded(share):z.{decimals}f}"
+    return f"{100 * _bounded(fraction_of_one):z.{decimals}f}"
 
 
-def _points(share: float, cases: int) -> str:
-    points = _percent(share, cases)
+def _points(change: float, cases: int) -> str:
+    points = _percent(change, cases)
     return f"+{points}" if float(points) > 0 else points
 
 

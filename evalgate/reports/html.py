@@ -123,14 +123,14 @@ def _tag_chart(summary: Summary) -> str:
         [
             f'<button data-tag="{escape(one_line(name, 1000))}">{style.prose(name, 60)}</button>',
             _bar("baseline", tag.baseline, tag.cases) + _bar("candidate", tag.candidate, tag.cases),
-            *figures.tag_figures(tag),
+            *figures.tag_figures(tag, summary),
         ]
         for name, tag in tags
     ]
     legend = 'Passing: <span class="key baseline">baseline</span> <span class="key candidate">candidate</span>'
     others = len(summary.tags) - len(tags)
     rest = style.paragraph(f"And {counted(others, 'more tag')}, in the filter above.") if others else ""
-    return style.table(["Tag", legend, "Baseline", "Candidate", "Change"], rows) + rest
+    return style.table(["Tag", legend, *figures.tag_headers(summary)], rows) + rest
 
 
 def _bar(side: str, rate: Rate | None, cases: int) -> str:

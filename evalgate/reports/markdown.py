@@ -23,7 +23,7 @@ def render(report: Report) -> Iterator[bytes]:
 
 def fit(report: Report, characters: int, size_bytes: int) -> str:
     """The report within both limits. Whole blocks are left out, the least important first, and counted."""
-    page = _Page(Outline(report, _Markdown()), characters, size_bytes)
+    page = _Page(Outline(report, Markdown()), characters, size_bytes)
     for name in ("rates", "notes"):
         page.fill(name, share=0.25)
     page.fill("errors")
@@ -45,7 +45,7 @@ def fit(report: Report, characters: int, size_bytes: int) -> str:
     return page.text()
 
 
-class _Markdown:
+class Markdown:
     code = staticmethod(gfm.code)
     prose = staticmethod(gfm.prose)
 

@@ -112,7 +112,7 @@ class Outline:
         if not count:
             return ""
         what = counted(count, f"more {section.noun}" if shown else section.noun)
-        where = f"The JSON report has everything, and so has {self.style.code('evalgate check -o report.html')}."
+        where = f"See the JSON report, or run the check with {self.style.code('-o report.html')}."
         return self.style.paragraph(f"{what} not shown. {where}")
 
     def _error(self, finding: Finding) -> str:
@@ -166,8 +166,8 @@ class Outline:
         return self._bullet(f"{opening}:", style.prose(finding.message, 600), edit, style.prose(closing or ""))
 
     def _unconfirmed(self, finding: Finding) -> str:
-        opening = self._dotted(self._name(finding), self._samples(self.groups.cases.get(finding.case)), finding)
-        return self._bullet(f"{opening}:", self.style.prose(finding.message, 240))
+        case = self.groups.cases.get(finding.case)
+        return self._failing(case) if case else self._briefly(finding)
 
     def _fixed(self, case: CaseResult) -> str:
         return self._case_briefly(case, elided(case.question, 95, 0, gap="…"))
@@ -187,13 +187,10 @@ class Outline:
 
     def _tags(self, summary: Summary) -> str:
         style, tags = self.style, figures.worst_tags(summary, _MOST_TAGS)
-        rows = [[style.code(name, 60), *map(style.prose, figures.tag_figures(tag))] for name, tag in tags]
-        headers = ["Tag", "Baseline", "Candidate", "Change"]
-        if summary.baseline is None:
-            headers, rows = headers[::2], [row[::2] for row in rows]
+        rows = [[style.code(name, 60), *map(style.prose, figures.tag_figures(tag, summary))] for name, tag in tags]
         others = len(summary.tags) - len(tags)
         rest = style.paragraph(f"And {counted(others, 'more tag')}, none of which lost more.") if others else ""
-        return style.table(headers, rows) + rest
+        return style.table(["Tag", *figures.tag_headers(summary)], rows) + rest
 
     def _retrieval(self, summary: Summary) -> str:
         assert summary.retrieval is not None
@@ -212,7 +209,8 @@ class Outline:
         return self.style.paragraph(f"{lead} {command}")
 
     def _label(self, finding: Finding) -> str:
-        return self.style.prose(wording.label(finding)) + (" (blocks)" if finding.blocking else "")
+        state = " (blocks)" if finding.blocking else " (waived)" if finding.waiver else ""
+        return self.style.prose(wording.label(finding)) + state
 
     def _name(self, finding: Finding) -> str | None:
         return None if finding.case is None else self.style.code(finding.case)

@@ -14,9 +14,10 @@ _SHOWN = {
     "rules": (20, 100),
     "waivers": (20, 100),
     "holes": (5, 10),
+    "unconfirmed": (10, 10),
     "notes": (50, 50),
 }
-_SHOWN_OTHERWISE = (10, 10)
+_SHOWN_OTHERWISE = (5, 5)
 _SCREEN = 40  # lines; past that, the verdict has scrolled away
 
 _BOLD, _DIM, _REVERSED, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "7", "31", "32", "33", "36"
@@ -25,14 +26,14 @@ _TONE_COLOURS = {"good": _GREEN, "bad": _RED, "plain": _YELLOW}
 
 
 def render(report: Report) -> Iterator[bytes]:
-    yield _text(report, _Terminal(coloured=False))
+    yield _text(report, Terminal(coloured=False))
 
 
 def render_coloured(report: Report) -> Iterator[bytes]:
-    yield _text(report, _Terminal(coloured=True))
+    yield _text(report, Terminal(coloured=True))
 
 
-class _Terminal:
+class Terminal:
     def __init__(self, coloured: bool) -> None:
         self.coloured = coloured
 
@@ -80,7 +81,7 @@ class _Terminal:
         return "".join(self.paint(text, _REVERSED, colour) if marked else text for text, marked in row)
 
 
-def _text(report: Report, style: _Terminal) -> bytes:
+def _text(report: Report, style: Terminal) -> bytes:
     outline = Outline(report, style)
     text = outline.title() + outline.tally()
     for name, section in outline.sections().items():

@@ -2,7 +2,6 @@
 
 from typing import get_args
 
-from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from evalgate import results
@@ -19,7 +18,6 @@ FRAGMENTS = [
 ]
 
 hostile = st.lists(st.sampled_from(FRAGMENTS), max_size=8).map("".join)
-seeded = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 
 _maybe = st.none() | hostile
 _count = st.sampled_from([0, 1, 5, -3, 10**400])

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from evalgate.reports.excerpts import carets, edited, excerpt, marks_of
 from evalgate.results import Side
 from tests.reports.samples import span_of
-from tests.reports.strategies import seeded
 
 
 def text_of(rows, only_marked=False):
@@ -55,7 +54,6 @@ def test_an_edit_is_marked_in_whole_words(before, after, expected):
     assert [text[start:end] for text, spans in marks for start, end in spans] == expected
 
 
-@seeded
 @given(st.text("ab \n\t", max_size=900), st.text("XY", min_size=1, max_size=90), st.text("ab \n", max_size=900))
 def test_exactly_the_marked_text_is_marked_wherever_rows_break(before, marked, after):
     rows = excerpt(before + marked + after, [(len(before), len(before) + len(marked))], 30)

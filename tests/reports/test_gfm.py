@@ -3,7 +3,7 @@ from hypothesis import given, settings
 
 from evalgate.reports import gfm
 from tests.reports.inspection import Rendered, assert_inert
-from tests.reports.strategies import FRAGMENTS, hostile, seeded
+from tests.reports.strategies import FRAGMENTS, hostile
 
 
 @pytest.mark.parametrize(
@@ -43,14 +43,14 @@ def test_no_pair_of_fragments_gets_through_prose():
     assert_inert("\n\n".join(gfm.prose(f"{one}{other} “@x”") for one in FRAGMENTS for other in FRAGMENTS))
 
 
-@settings(seeded, max_examples=300)
+@settings(max_examples=300)
 @given(hostile, hostile)
 def test_every_helper_is_inert(one, other):
     for markdown in (gfm.code(one), gfm.fenced(one), gfm.prose(one), f"- {gfm.prose(one)} {gfm.code(other)}"):
         assert_inert(markdown)
 
 
-@settings(seeded, max_examples=300)
+@settings(max_examples=300)
 @given(hostile, hostile)
 def test_a_table_keeps_its_shape(one, other):
     markdown = gfm.table(["One", "Other", "Last"], [[gfm.code(one), gfm.prose(other), "end"]])

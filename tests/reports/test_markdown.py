@@ -61,6 +61,7 @@ def test_rates_have_their_counts_and_intervals():
     assert "Baseline: 12/12 (100%), 95% interval 76 to 100%" in text
     assert "Candidate: 9/12 (75%), 95% interval 47 to 91%" in text
     assert "-25 points over 12 cases, 95% interval -51 to +8, bootstrap -50 to 0" in text
+    assert "| `rides` | 12/12 (100%) | 9/12 (75%) | 47 to 91% | -25 points |" in text
 
 
 def test_one_failure_in_many_is_not_rounded_away():

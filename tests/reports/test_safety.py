@@ -11,10 +11,10 @@ from evalgate.reports import markdown
 from evalgate.results import Report
 from tests.reports.inspection import assert_inert, assert_safe_in_a_log
 from tests.reports.samples import rendered
-from tests.reports.strategies import reports, seeded
+from tests.reports.strategies import reports
 
 
-@settings(seeded, max_examples=200)
+@settings(max_examples=200)
 @given(reports, st.integers(0, 4000), st.integers(0, 4000))
 def test_every_format_is_inert(report, characters, size_bytes):
     assert_inert(rendered(report, "markdown"))
