@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from evalgate.checks.wording import entries, with_case
+from evalgate.checks.wording import entries, qualified
 from evalgate.errors import quote
 from evalgate.model import Check, Subject
 from evalgate.results import Failure, Span
@@ -14,13 +14,13 @@ from evalgate.text.wording import listed
 class Equals(Check, frozen=True, gc=False):
     kind = "equals"
 
-    accepted: tuple[tuple[str, bool], ...]  # sorted; each text, and whether its case matters
+    accepted: tuple[tuple[str, bool, bool], ...]  # sorted; each text, with its `case_sensitive` and `verbatim`
 
     def grade(self, subject: Subject) -> Failure | None:
-        if any(_same(subject.text, Text(text), case_sensitive) for text, case_sensitive in self.accepted):
+        if any(_same(subject.text, Text(text), *options) for text, *options in self.accepted):
             return None
-        wanted = listed([text for text, _ in self.accepted], "or")
-        wanted = with_case(wanted, any(case_sensitive for _, case_sensitive in self.accepted))
+        texts, case_sensitive, verbatim = zip(*self.accepted, strict=True)
+        wanted = qualified(listed(texts, "or"), any(case_sensitive), any(verbatim))
         return self.fail(f"Is {quote(subject.text.flowed.text, 60)}, not {wanted}.", self.evidence(subject))
 
     def evidence(self, subject: Subject) -> tuple[Span, ...]:
@@ -28,13 +28,15 @@ class Equals(Check, frozen=True, gc=False):
         return ((len(raw) - len(raw.lstrip()), len(raw.rstrip())),)
 
     def options(self) -> str:
-        return " | ".join(with_case(text.replace("|", r"\|"), sensitive) for text, sensitive in self.accepted)
+        return " | ".join(qualified(text.replace("|", r"\|"), *options) for text, *options in self.accepted)
 
 
-def _same(answer: Text, wanted: Text, case_sensitive: bool) -> bool:
+def _same(answer: Text, wanted: Text, case_sensitive: bool, verbatim: bool) -> bool:
     def agree(one: str, other: str) -> bool:
         return one == other if case_sensitive else one.casefold() == other.casefold()
 
+    if verbatim:
+        return agree(answer.raw.strip(), wanted.raw)
     return (
         agree(answer.plain.text, wanted.flowed.text)
         or agree(answer.plain.text, wanted.plain.text)
@@ -43,5 +45,5 @@ def _same(answer: Text, wanted: Text, case_sensitive: bool) -> bool:
 
 
 def build_equals(value: Any, case: Mapping[str, Any]) -> list[Check]:
-    accepted = {(text.strip(), case_sensitive) for text, case_sensitive, _ in entries(value, case, "text")}
+    accepted = {(text.strip(), sensitive, verbatim) for text, sensitive, verbatim, _ in entries(value, case, "text")}
     return [Equals(tuple(sorted(accepted)))] if accepted else []

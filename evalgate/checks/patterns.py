@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 from typing import Any
 
 from evalgate.checks import as_list
-from evalgate.checks.wording import entries, marked, with_case
+from evalgate.checks.wording import entries, marked, qualified
 from evalgate.errors import quote
 from evalgate.model import Check, Subject
 from evalgate.results import Failure, Span
@@ -25,19 +25,20 @@ class Must(Check, frozen=True, gc=False):
 
     pattern: str
     case_sensitive: bool = False
+    verbatim: bool = False
 
     def grade(self, subject: Subject) -> Failure | None:
-        if pattern_matcher(self.pattern, self.case_sensitive).found(subject.text):
+        if pattern_matcher(self.pattern, self.case_sensitive, self.verbatim).found(subject.text):
             return None
         words = in_words(self.pattern)
         lack = f"Does not say {words}" if words else f"Has nothing that matches {quote(self.pattern)}"
-        return self.fail(f"{with_case(lack, self.case_sensitive)}.")
+        return self.fail(f"{qualified(lack, self.case_sensitive, self.verbatim)}.")
 
     def evidence(self, subject: Subject) -> tuple[Span, ...]:
-        return marked(pattern_matcher(self.pattern, self.case_sensitive).spans(subject.text))
+        return marked(pattern_matcher(self.pattern, self.case_sensitive, self.verbatim).spans(subject.text))
 
     def options(self) -> str:
-        return with_case(self.pattern, self.case_sensitive)
+        return qualified(self.pattern, self.case_sensitive, self.verbatim)
 
 
 class MustNot(Check, frozen=True, gc=False):
@@ -47,10 +48,11 @@ class MustNot(Check, frozen=True, gc=False):
     pattern: str
     case_sensitive: bool = False
     unless: tuple[str, ...] = ()
+    verbatim: bool = False
 
     def grade(self, subject: Subject) -> Failure | None:
         text = subject.text
-        matcher = pattern_matcher(self.pattern, self.case_sensitive)
+        matcher = pattern_matcher(self.pattern, self.case_sensitive, self.verbatim)
         if not matcher.found(text):
             return None
         hits = self._unexcused(matcher.hits(text), text) if self.unless else matcher.hits(text)
@@ -63,7 +65,8 @@ class MustNot(Check, frozen=True, gc=False):
 
     def _unexcused(self, hits: Iterator[Hit], text: Text) -> Iterator[Hit]:
         """Both are compared in the raw text, so it does not matter which view found either."""
-        excuses = sorted(span for one in self.unless for span in pattern_matcher(one, self.case_sensitive).spans(text))
+        matchers = (pattern_matcher(excuse, self.case_sensitive, self.verbatim) for excuse in self.unless)
+        excuses = sorted(span for matcher in matchers for span in matcher.spans(text))
         starts = [start for start, _ in excuses]
         reach = list(accumulate((end for _, end in excuses), max))
         for hit in hits:
@@ -75,19 +78,21 @@ class MustNot(Check, frozen=True, gc=False):
                 yield hit
 
     def options(self) -> str:
-        return with_case(self.pattern + "".join(f" (unless {one})" for one in self.unless), self.case_sensitive)
+        return qualified(
+            self.pattern + "".join(f" (unless {one})" for one in self.unless), self.case_sensitive, self.verbatim
+        )
 
 
 def build_must(value: Any, case: Mapping[str, Any]) -> Iterator[Check]:
-    for pattern, case_sensitive, _ in entries(value, case, "pattern"):
+    for pattern, case_sensitive, verbatim, _ in entries(value, case, "pattern"):
         validate(pattern)
-        yield Must(pattern, case_sensitive)
+        yield Must(pattern, case_sensitive, verbatim)
 
 
 def build_must_not(value: Any, case: Mapping[str, Any]) -> Iterator[Check]:
-    for pattern, case_sensitive, options in entries(value, case, "pattern"):
+    for pattern, case_sensitive, verbatim, given in entries(value, case, "pattern"):
         validate(pattern)
-        unless = tuple(sorted(set(map(str, as_list(options["unless"]))))) if "unless" in options else ()
+        unless = () if given is None else tuple(sorted(set(map(str, as_list(given)))))
         for excuse in unless:
             validate(excuse)
-        yield MustNot(pattern, case_sensitive, unless)
+        yield MustNot(pattern, case_sensitive, unless, verbatim)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from evalgate.checks.wording import entries, marked, with_case
+from evalgate.checks.wording import entries, marked, qualified
 from evalgate.errors import CheckError, quote
 from evalgate.model import Check, Subject
 from evalgate.results import Failure, Span
@@ -13,15 +13,16 @@ from evalgate.text.phrases import phrase_matcher
 class _Phrase(Check, frozen=True, gc=False):
     phrase: str
     case_sensitive: bool = False
+    verbatim: bool = False
 
     def found(self, subject: Subject) -> bool:
-        return phrase_matcher(self.phrase, self.case_sensitive).found(subject.text)
+        return phrase_matcher(self.phrase, self.case_sensitive, self.verbatim).found(subject.text)
 
     def hits(self, subject: Subject) -> tuple[Span, ...]:
-        return marked(phrase_matcher(self.phrase, self.case_sensitive).spans(subject.text))
+        return marked(phrase_matcher(self.phrase, self.case_sensitive, self.verbatim).spans(subject.text))
 
     def options(self) -> str:
-        return with_case(self.phrase, self.case_sensitive)
+        return qualified(self.phrase, self.case_sensitive, self.verbatim)
 
 
 class Contains(_Phrase, frozen=True, gc=False):
@@ -30,7 +31,7 @@ class Contains(_Phrase, frozen=True, gc=False):
     def grade(self, subject: Subject) -> Failure | None:
         if self.found(subject):
             return None
-        return self.fail(f"Does not say {with_case(quote(self.phrase), self.case_sensitive)}.")
+        return self.fail(f"Does not say {qualified(quote(self.phrase), self.case_sensitive, self.verbatim)}.")
 
     def evidence(self, subject: Subject) -> tuple[Span, ...]:
         return self.hits(subject)
@@ -54,8 +55,8 @@ def build_not_contains(value: Any, case: Mapping[str, Any]) -> list[Check]:
     return [NotContains(*phrase) for phrase in _phrases(value, case)]
 
 
-def _phrases(value: Any, case: Mapping[str, Any]) -> Iterator[tuple[str, bool]]:
-    for phrase, case_sensitive, _ in entries(value, case, "text"):
+def _phrases(value: Any, case: Mapping[str, Any]) -> Iterator[tuple[str, bool, bool]]:
+    for phrase, case_sensitive, verbatim, _ in entries(value, case, "text"):
         if not phrase.strip():
             raise CheckError("A phrase is only white space.", "Give the words to look for, or use a pattern.")
-        yield phrase, case_sensitive
+        yield phrase, case_sensitive, verbatim

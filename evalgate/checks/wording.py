@@ -10,19 +10,19 @@ from evalgate.results import Span
 _MOST_SPANS = 50
 
 
-def entries(value: Any, case: Mapping[str, Any], key: str) -> list[tuple[str, bool, Mapping[str, Any]]]:
-    """Each item's text, whether its case matters, and its other options."""
+def entries(value: Any, case: Mapping[str, Any], key: str) -> list[tuple[str, bool, bool, Any]]:
+    """Each item's text, and its `case_sensitive`, `verbatim` and `unless`."""
     case_sensitive = case.get("case_sensitive", False)
     return [
-        (str(item[key]), item.get("case_sensitive", case_sensitive), item)
+        (str(item[key]), item.get("case_sensitive", case_sensitive), item.get("verbatim", False), item.get("unless"))
         if isinstance(item, dict)
-        else (str(item), case_sensitive, {})
+        else (str(item), case_sensitive, False, None)
         for item in as_list(value)
     ]
 
 
-def with_case(options: str, case_sensitive: bool) -> str:
-    return f"{options} (case-sensitive)" if case_sensitive else options
+def qualified(text: str, case_sensitive: bool, verbatim: bool) -> str:
+    return text + " (case-sensitive)" * case_sensitive + " (verbatim)" * verbatim
 
 
 def marked(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -44,7 +44,7 @@ class Matcher(Struct, gc=False):
 
     def _search(self, text: Text) -> Iterator[tuple[View, Span, bool]]:
         if self.raw is not None:
-            raw = View(text.raw)
+            raw = text.folded if text.folded.source is None else View(text.raw)
             yield from ((raw, span, False) for span in self.raw.spans(raw))
         if self.finder is None:
             return

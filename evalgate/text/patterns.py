@@ -25,12 +25,12 @@ _needs_reading = detector(rf"(?s){_NO_WORDING}|[^ -~{_UNCHANGED}]|\\[nrfvxuUN0-7
 
 
 @lru_cache(256)
-def pattern_matcher(source: str, case_sensitive: bool) -> Matcher:
+def pattern_matcher(source: str, case_sensitive: bool, verbatim: bool = False) -> Matcher:
     """The pattern must have passed `regex.validate`."""
     written = regex_of(source, case_sensitive)
-    if not _needs_reading(source):
+    if not verbatim and not _needs_reading(source):
         return QuickMatcher(written)
-    if _has_no_wording(source):
+    if verbatim or _has_no_wording(source):
         return Matcher(None, written)
     parts = list(syntax.parts(source))
     names_characters = any(kind == "code" or (kind != "text" and not text.isascii()) for kind, text in parts)

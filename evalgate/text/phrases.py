@@ -39,9 +39,9 @@ class Phrase(Struct, frozen=True, gc=False):
 
 
 @lru_cache(256)
-def phrase_matcher(phrase: str, case_sensitive: bool) -> Matcher:
-    if not any(map(str.isalnum, phrase)):
-        return Matcher(None, Phrase((phrase,), True))
+def phrase_matcher(phrase: str, case_sensitive: bool, verbatim: bool = False) -> Matcher:
+    if verbatim or not any(map(str.isalnum, phrase)):
+        return Matcher(None, Phrase((phrase if case_sensitive else _lower(phrase),), case_sensitive))
     text = Text(phrase)
     digits = text.digits.text
     forms = [text.flowed.text, text.plain.text, digits]

@@ -35,7 +35,7 @@ def in_words(pattern: str) -> str | None:
         texts = _branches(syntax.parts(pattern))
     except (_Unsayable, RecursionError):
         return None
-    tidy = list(dict.fromkeys(" ".join(text.split()).strip("… ") for text in texts))
+    tidy = list(dict.fromkeys(" ".join(text.split()) for text in texts))
     return listed(tidy, "or") if all(tidy) else None
 
 
@@ -74,7 +74,7 @@ def _texts(kind: str, part: str) -> list[str]:
         return [""]
     if part == r"\s":
         return [" "]
-    if kind == "set" and (members := re.fullmatch(r"\[(-?(?:\\[^\w]|\\s|[^\\^-])*-?)\]", part)):
+    if kind == "set" and (members := re.fullmatch(r"\[(-?(?:\\[^\w]|\\s|[^\\^\[\]-])*-?)\]", part)):
         spellings = members[1].replace(r"\s", " ").replace("\\", "")
         is_one_sign = not any(map(str.isalnum, spellings)) or len(set(spellings.lower())) == 1
         return [spellings[0]] if is_one_sign else list(spellings)
@@ -82,7 +82,7 @@ def _texts(kind: str, part: str) -> list[str]:
 
 
 def _repeated(texts: list[str], part: str, repeat: str) -> list[str]:
-    optional = repeat in "?*" or repeat.startswith(("{0", "{,"))
+    optional = repeat in "?*" or repeat.startswith(("{0,", "{,"))
     if part == "." and repeat != "?":
         return [_ANYTHING] if optional or repeat == "+" else []
     if part in (r"\w", "[a-z]") and optional:

@@ -103,6 +103,16 @@ def test_case_sensitive(case, answer, verdict):
     assert passes(case, answer) is verdict
 
 
+@pytest.mark.parametrize("answer", ["ten min", "**10** min", "10\u00a0min"])
+def test_verbatim_reads_the_text_as_written(answer):
+    for key, name in ("must", "pattern"), ("contains", "text"), ("equals", "text"):
+        assert passes({key: {name: "10 min"}}, answer)
+        assert not passes({key: {name: "10 min", "verbatim": True}}, answer)
+        assert passes({key: {name: "10 Min", "verbatim": True}}, "10 MIN\n")
+    assert passes({"must_not": {"pattern": "10 min", "verbatim": True}}, answer)
+    assert not passes({"must_not": {"pattern": "min", "unless": "10 min", "verbatim": True}}, answer)
+
+
 UNLESS = {
     "a hit inside it is excused": ("safe to eat", "not safe to eat", "It is not safe to eat.", PASS),
     "another hit still counts": ("safe to eat", "not safe to eat", "Not safe to eat raw; safe to eat hot.", FAIL),
@@ -204,8 +214,8 @@ def test_each_pattern_is_its_own_check():
 
 
 def test_checks_that_differ_have_different_rules():
-    options = ["a", {"pattern": "a", "case_sensitive": True}, {"pattern": "a", "unless": "ab"}]
-    assert len({check.rule for check in checks_of({"must_not": options})}) == 3
+    options = [{}, {"case_sensitive": True}, {"unless": "ab"}, {"verbatim": True}]
+    assert len({check.rule for check in checks_of({"must_not": [{"pattern": "a", **one} for one in options]})}) == 4
 
 
 def test_only_must_not_forbids():
