@@ -13,7 +13,8 @@ _COMMON = frozenset(
         have her here him his how however into isn its just like many may might more most much must need nor not now
         off once one only other our out over own per please same shall she should some still such sure than that the
         their them then there these they this those through too under until use very want was well were what when
-        where which while who why will with won would yes yet you your""",
+        where which while who why will with won would yes yet you your
+        according context information passage passages provided""",
     )
 )
 _WORD = re.compile(r"[^\W\d_]{3,}")

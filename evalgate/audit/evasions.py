@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from evalgate.audit import english
-from evalgate.audit.figures import identity
 from evalgate.audit.original import Fix, Mutant, Original
 
 # Between them they hold the words that a loose check for "no" matches.
@@ -17,7 +16,7 @@ _FEWEST_STEMS = 3  # of its own, for an answer to be plainly about something els
 
 def refusals(originals: Sequence[Original], reads_text: bool) -> Iterator[Mutant]:
     first = originals[0]
-    if any(english.declines(original.text) for original in originals):
+    if any(original.declines for original in originals):
         return
     fixes = [*_essentials(first), _NO_REFUSAL]
     for text in _REFUSALS:
@@ -33,12 +32,14 @@ def echo(originals: Sequence[Original]) -> Iterator[Mutant]:
     if "?" not in question and any(len(one.stems ^ one.topic) <= len(one.topic) // 4 for one in originals):
         return
     fixes = [*_essentials(first), _NO_QUESTION]
+    if first.declines:  # A refusal has no keyword worth demanding.
+        fixes.append(("not_contains", question))
     yield Mutant("question-echoed", "", first.saying(question), "it only repeats the question", True, fixes=fixes)
 
 
 def strangers(originals: Sequence[Original], others: Iterable[Original]) -> Iterator[Mutant]:
     first = originals[0]
-    if not first.topic or first.structure is not None or any(english.declines(one.text) for one in originals):
+    if not first.topic or any(one.declines for one in originals):
         return
     for other in islice((other for other in others if _is_unrelated(originals, other)), _MOST_STRANGERS):
         answer = first.saying(other.answer.text)
@@ -54,15 +55,11 @@ def _is_unrelated(originals: Sequence[Original], other: Original) -> bool:
         if english.verdict(original.text) == (english.verdict(other.text) or "neither"):
             return False
         shared = original.stems & other.stems
-        if len(shared) > 1 or len(shared) == len(original.stems) > 0 or any(map(_names(original).__contains__, shared)):
+        if len(shared) > 1 or len(shared) == len(original.stems) > 0 or (shared and shared <= original.names):
             return False
-        if not set(map(identity, original.tokens)).isdisjoint(map(identity, other.tokens)):
+        if not original.figures.isdisjoint(other.figures):
             return False
-    return not english.declines(other.text)
-
-
-def _names(original: Original) -> frozenset[str]:
-    return english.stems(" ".join(word for word in original.text.split() if word[0].isupper()))
+    return not other.declines
 
 
 def _essentials(original: Original) -> list[Fix]:
@@ -70,4 +67,4 @@ def _essentials(original: Original) -> list[Fix]:
     if verdict := english.verdict(original.text):
         return [("must", rf"^\W*{verdict}\b")]
     figures = [token for token in original.tokens if not token.spelled]
-    return [("contains", figures[0].text)] if len(figures) == 1 else []
+    return [("contains", figures[0].text)] if len(figures) == 1 and len(original.sentences) <= 2 else []

@@ -1,7 +1,7 @@
 """Wrong values in an answer that is JSON."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -13,6 +13,7 @@ from evalgate.errors import quote
 
 _MOST_FIELDS = 8
 _DEEPEST = 6
+_LABEL = re.compile(r"[\w.-]{1,40}")
 # These differ between two right answers.
 _INCIDENTAL = re.compile(r"(?i)confidence|probab|score|timestamp|latency|tokens|_at$")
 
@@ -24,6 +25,31 @@ def field_mutants(original: Original) -> Iterator[Mutant]:
         change = f"its field {quote(name)} is {quote(canonical(now))}, not {quote(canonical(was))}"
         fixes = [("json", {"fields": {name: was}})]
         yield Mutant(mutation, name, original.saying(canonical(whole)), change, False, fixes=fixes)
+
+
+def other_objects(originals: Sequence[Original], others: Iterable[Original]) -> Iterator[Mutant]:
+    """Where only the shape is checked, another case's object with another label or value in it."""
+    first = originals[0]
+    if first.evidence or any(check.slot().startswith("json.fields") for check in first.case.checks):
+        return
+    right = [_labels(original) for original in originals]
+    for other in others:
+        for name, value in _labels(other).items() if first.topic and first.topic.isdisjoint(other.topic) else ():
+            if all(name in labels and labels[name] == right[0][name] != value for labels in right):
+                change = f"it is another case's answer, in which {quote(name)} is {quote(value)}"
+                fixes = [("json", {"fields": {name: right[0][name]}})]
+                yield Mutant("other-answer", "", first.saying(other.answer.text), change, False, fixes=fixes)
+                return
+
+
+def _labels(original: Original) -> dict[str, str]:
+    """The fields that hold one word, which unlike free text has no other wording."""
+    fields = original.structure.items() if isinstance(original.structure, dict) else ()
+    return {
+        name: value
+        for name, value in fields
+        if isinstance(value, str) and _LABEL.fullmatch(value) and not _INCIDENTAL.search(name)
+    }
 
 
 def _variants(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any, Any, Any]]:

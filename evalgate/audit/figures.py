@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from decimal import Decimal
-from itertools import starmap
+from functools import partial
+from itertools import pairwise, starmap
 
-from evalgate.audit.original import Fix, Mutant, Original, in_case_of, overlap
-from evalgate.audit.spelling import NUMBER_WORDS, PERIOD, clocks, literal, unit_span
+from evalgate.audit.original import Fix, Mutant, Original, identity, in_case_of
+from evalgate.audit.spelling import NUMBER_WORDS, PERIOD, clocks, literal, time_span, unit_span
 from evalgate.checks.markers import numbering
 from evalgate.checks.number import NumberCheck
 from evalgate.errors import quote
@@ -15,7 +16,7 @@ from evalgate.text.typography import Edit
 
 MOST_CHECKED, MOST_UNCHECKED = 6, 3  # figures of one answer
 
-_DECIMAL = re.compile(r"(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,24})(?:\.(\d{1,12}))?")
+_DECIMAL = re.compile(r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,16})(?:\.\d{1,10})?")
 _LAST_DIGITS = re.compile(r"(?<!\d)\d{1,9}(?=\D*$)")
 _ASKS_FOR_FIGURE = re.compile(
     r"(?i)\bhow (?:many|much|long|old|far|often|soon|big|tall|fast)\b|^when\b"
@@ -51,41 +52,46 @@ def figure_mutants(original: Original) -> Iterator[Mutant]:
         yield from _other_half_of_day(original)
 
 
-def identity(token: Token) -> Hashable:
-    return token.value if token.value is not None else token.forms[:1] or token.text
-
-
-def changed_value(value: Decimal) -> Decimal:
+def changed_value(value: Decimal, downwards: bool = False) -> Decimal:
     """Far enough not to be a rounding: half as much again, or another year."""
     if not value or (1800 <= value <= 2100 and value.as_tuple().exponent == 0):
-        return value + 7
+        return value - 7 if downwards and value else value + 7
+    if downwards:
+        return (value / 2).quantize(value, rounding="ROUND_DOWN")
     return (value * Decimal("1.5")).quantize(value, rounding="ROUND_UP")
 
 
 def _facts(original: Original) -> list[list[Token]]:
-    """Each figure worth getting wrong, with every place that states it."""
-    if not original.tokens:
+    """Each figure worth getting wrong, with every place that states it; a matched place comes first."""
+    firsts: dict[Hashable, Token] = {}
+    for token in original.matched_tokens:
+        if len(firsts) < MOST_CHECKED:
+            firsts.setdefault(identity(token), token)
+    # Beside a number check, other figures are working. In JSON, they are mutated field by field.
+    has_unchecked = "number" not in original.kinds and original.structure is None
+    tokens = _unmarked(original, [one for one in original.tokens if has_unchecked or identity(one) in firsts])
+    if has_unchecked and tokens:
+        skipped = set(map(identity, (*tokenise(original.case.question), *original.matched_tokens)))
+        is_wanted = not firsts and _ASKS_FOR_FIGURE.search(original.case.question) is not None
+        most = len(firsts) + MOST_UNCHECKED
+        for token in tokens:
+            if len(firsts) < most and identity(token) not in skipped and _matters(original, token, is_wanted):
+                firsts[identity(token)] = token
+            skipped.add(identity(token))
+    return [
+        [first, *(token for token in tokens if token is not first and identity(token) == key)]
+        for key, first in firsts.items()
+    ]
+
+
+def _unmarked(original: Original, tokens: list[Token]) -> list[Token]:
+    """Without list numbers and citation markers."""
+    if not tokens:
         return []
     text = original.subject.text
-    markers = [*starmap(text.plain.to_raw, numbering(text)), *(one.raw_span() for one in original.citations)]
-    facts: dict[Hashable, list[Token]] = {}
-    checked: dict[Hashable, None] = {}
-    for token in original.tokens:
-        if original.matched((token.start, token.end)):
-            checked[identity(token)] = None
-        elif markers and any(overlap(original.raw(token.figure), marker) for marker in markers):
-            continue
-        facts.setdefault(identity(token), []).append(token)
-    chosen = [facts[key] for key in checked][:MOST_CHECKED]
-    if "number" in original.kinds:  # Its other figures are working.
-        return chosen
-    given = {identity(token) for token in tokenise(original.case.question)}
-    is_wanted = not checked and _ASKS_FOR_FIGURE.search(original.case.question) is not None
-    most = len(chosen) + MOST_UNCHECKED
-    for key, fact in facts.items():
-        if len(chosen) < most and key not in checked and key not in given and _matters(original, fact[0], is_wanted):
-            chosen.append(fact)
-    return chosen
+    spans = [*starmap(text.plain.to_raw, numbering(text)), *(one.raw_span() for one in original.citations)]
+    markers = {position for span in spans for position in range(*span)}
+    return [token for token in tokens if not markers or original.raw(token.figure)[0] not in markers]
 
 
 def _matters(original: Original, token: Token, is_wanted: bool) -> bool:
@@ -106,23 +112,27 @@ def _changes(original: Original, first: Token) -> Iterator[tuple[str, Change]]:
 
         return change
 
-    yield "number-changed", of_figure(_changed)
+    # Raising the start of a range would only narrow it.
+    opens_range = any(after.closes_range for token, after in pairwise(original.tokens) if token is first)
+    yield "number-changed", of_figure(partial(_changed, downwards=opens_range))
     if original.matched((first.start, first.end)):  # Only a match can be fooled by what stands around it.
         for write in (_with_digits_after, _with_digits_before, _in_thousands):
             yield "number-extended", of_figure(write)
+        if first.text.startswith("-"):
+            yield "number-changed", lambda token: (token.start, token.start + 1, "") if token.text[0] == "-" else None
     if first.unit:
         yield "unit-swapped", lambda token: _other_unit(original, token)
         yield "unit-swapped", lambda token: _other_period(original, token)
 
 
-def _changed(token: Token, figure: str) -> str | None:
+def _changed(token: Token, figure: str, downwards: bool) -> str | None:
     if token.kind == "number":
         if token.spelled:
-            word = NUMBER_WORDS.get(changed_value(token.value)) if token.value in NUMBER_WORDS else None
+            word = NUMBER_WORDS.get(changed_value(token.value, downwards)) if token.value in NUMBER_WORDS else None
             return word and in_case_of(figure, word)
         if not _DECIMAL.fullmatch(figure):
             return None
-        return format(changed_value(Decimal(figure.replace(",", ""))), ",f" if "," in figure else "f")
+        return format(changed_value(Decimal(figure.replace(",", "")), downwards), ",f" if "," in figure else "f")
     found = re.search(r"(?<!\d)\d\d?(?!\d)", figure) if token.kind in ("time", "date") else None
     found = found or _LAST_DIGITS.search(figure)
     if not found:
@@ -225,7 +235,7 @@ def _other_half_of_day(original: Original) -> Iterator[Mutant]:
     times = [token for token in original.tokens if token.start in known]
     if not times:
         return
-    edits = [(token.start, token.end - token.text.endswith("."), known[token.start].with_half(12)) for token in times]
+    edits = [(*time_span(original.text, token), known[token.start].with_half(12)) for token in times]
     check = original.resting_on(edit[:2] for edit in edits)
     wrong, half = edits[0][2], "p" if known[times[0].start].hour < 12 else "a"
     fixes = [("must_not", rf"\d ?{half}\.?m\b"), ("contains", times[0].text), ("not_contains", wrong)]

@@ -1,6 +1,7 @@
 """A passing answer, read once for all the mutations that are made of it."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -73,6 +74,29 @@ class Original:
         return [(check, spans) for check in self.case.checks if (spans := check.evidence(self.subject))]
 
     @cached_property
+    def matched_tokens(self) -> list[Token]:
+        """In order. Working may hold thousands of tokens, so they are looked up, not tried one by one."""
+        tokens, places = self.tokens, set[int]()
+        for start, end in (span for _, spans in self.evidence for span in spans):
+            first = bisect_right(tokens, start, key=lambda token: self.raw((token.start, token.end))[1])
+            places.update(
+                range(first, bisect_left(tokens, end, key=lambda token: self.raw((token.start, token.end))[0]))
+            )
+        return [tokens[place] for place in sorted(places)]
+
+    @cached_property
+    def figures(self) -> frozenset[Hashable]:
+        return frozenset(map(identity, self.tokens))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return english.stems(" ".join(word for word in self.text.split() if word[0].isupper()))
+
+    @cached_property
+    def declines(self) -> bool:
+        return english.declines(self.text)
+
+    @cached_property
     def citations(self) -> list[Citation]:
         return list(inline_citations(self.subject))
 
@@ -111,6 +135,11 @@ class Original:
         except ValueError:
             number = None
         return replace(self.answer, text=text, number=number)
+
+
+def identity(token: Token) -> Hashable:
+    """Equal for two statements of one figure."""
+    return token.value if token.value is not None else token.forms[:1] or token.text
 
 
 def overlap(one: Span, other: Span) -> bool:

@@ -46,11 +46,13 @@ def polarity_mutants(original: Original) -> Iterator[Mutant]:
     if verdict:
         # The clause after "No," says the same again, so the two turn together.
         yield from _other_verdict(original, verdict, clauses.pop(0) if clauses else None)
-    if "number" in original.kinds or english.declines(original.text):
+    if "number" in original.kinds or original.declines:
         return
     made = 0
     for clause in clauses:
-        if made < _MOST_CLAUSES and (mutant := _denial(original, clause)):
+        mutant = _denial(original, clause) if made < _MOST_CLAUSES else None
+        # While the yes or no stands, what follows it is only its reason.
+        if mutant and (mutant.defeats or not verdict):
             made += 1
             yield mutant
 
@@ -98,7 +100,7 @@ def _denial(original: Original, clause: Span) -> Mutant | None:
     following = _NEXT_WORDS.match(text, end, clause[1])
     tail = following[0] if following else ""
     was, now = text[start:end] + tail, new + tail
-    fixes: list[Fix] = [("not_contains", now)]
+    fixes: list[Fix] = [("not_contains", now), ("contains", was)]
     if mutation == "negation-added" and (denied := re.search(r"(?:not|never) ([\w'-]+)", now)):
         is_telling = any(english.content_words(denied[1])) or original.matched((end, end + len(denied[1]) + 1))
         words = denied[1] if is_telling else now[denied.start(1) :]
@@ -110,7 +112,7 @@ def _denial(original: Original, clause: Span) -> Mutant | None:
 
 def _gives_a_value(original: Original, clause: Span) -> bool:
     """A figure or a name goes wrong by being another. No model answers "the price is not $5"."""
-    if any(overlap(clause, token.figure) and original.matched(token.figure) for token in original.tokens):
+    if any(overlap(clause, token.figure) for token in original.matched_tokens):
         return True
     raw, within = original.answer.text, original.raw(clause)
     matches = [span for _, spans in original.evidence for span in spans if overlap(span, within)]

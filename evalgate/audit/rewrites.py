@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from evalgate.audit.original import Original, in_case_of
 from evalgate.audit.passing import Passing
 from evalgate.audit.results import Rejection
-from evalgate.audit.spelling import NUMBER_WORDS, PERIOD, clocks, unit_span
+from evalgate.audit.spelling import NUMBER_WORDS, PERIOD, clocks, time_span, unit_span
 from evalgate.checks.grading import grade
 from evalgate.errors import quote
 from evalgate.model import Context
@@ -54,7 +54,7 @@ def _may_be_reworded(original: Original) -> bool:
 
 def _rewrites(original: Original) -> Iterator[tuple[str, list[Edit]]]:
     text = original.text
-    tokens = [token for token in original.tokens if original.matched((token.start, token.end))]
+    tokens = original.matched_tokens
     times = clocks(original.tokens)
     kinds = {
         "contraction": [
@@ -63,7 +63,7 @@ def _rewrites(original: Original) -> Iterator[tuple[str, list[Edit]]]:
         "number-respelled": [edit for token in tokens if (edit := _respelled(text, token))],
         "unit-respelled": [edit for token in tokens if (edit := _other_spelling_of_unit(text, token))],
         "time-respelled": [
-            (token.start, token.end - token.text.endswith("."), new)
+            (*time_span(text, token), new)
             for token in tokens
             if token.start in times and (new := times[token.start].with_half()).lower() != token.text.lower()
         ],

@@ -38,6 +38,12 @@ def clocks(tokens: list[Token]) -> dict[int, Clock]:
     }
 
 
+def time_span(text: str, token: Token) -> Span:
+    """Without the last dot of "p.m.", where that also ends the sentence."""
+    ends_sentence = token.text.endswith(".") and not re.match(r",| [a-z0-9]", text[token.end : token.end + 2])
+    return token.start, token.end - ends_sentence
+
+
 def unit_span(token: Token) -> Span | None:
     """The last word of the token, when that is its unit."""
     found = re.search(r"[A-Za-z]+$", token.text[token.figure[1] - token.start :]) if token.unit else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from evalgate.audit import evasions
-from evalgate.audit.fields import field_mutants
+from evalgate.audit.fields import field_mutants, other_objects
 from evalgate.audit.figures import figure_mutants
 from evalgate.audit.original import Mutant, Original
 from evalgate.audit.passing import Passing
@@ -67,14 +67,15 @@ def _mutants(originals: Sequence[Original], others: Iterable[Original]) -> Itera
     for original in originals:
         mutants = list(source_mutants(original))
         if reads_text and original.structure is not None:
-            mutants += field_mutants(original)
+            mutants += field_mutants(original) if "json" in original.kinds else figure_mutants(original)
         elif reads_text:
             mutants += *figure_mutants(original), *polarity_mutants(original)
         yield from ((original, mutant) for mutant in mutants)
     # Where no check reads the text, one wrong text shows it as well as twenty.
     mutants = list(evasions.refusals(originals, reads_text))
     if reads_text:
-        mutants += *evasions.echo(originals), *evasions.strangers(originals, others)
+        strangers = evasions.strangers if first.structure is None else other_objects
+        mutants += *evasions.echo(originals), *strangers(originals, others)
     yield from ((first, mutant) for mutant in mutants)
 
 
