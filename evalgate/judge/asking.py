@@ -50,6 +50,7 @@ class Judge:
         return JudgeUsage(self.settings.model, self._calls, self._cached, *tokens, calibrated, kappa)
 
     def _fetch_all(self, tasks: list[Task], prompt_of: Callable[[Task], Prompt], label: str) -> dict[Task, Reply]:
+        provider = self._connect()
         stopped = Event()
 
         def fetch(task: Task) -> tuple[Reply, Completion] | None:
@@ -64,7 +65,7 @@ class Judge:
 
         replies: dict[Task, Reply] = {}
         with (
-            closing(self._connect()) as provider,
+            closing(provider),
             self._progress(label, len(tasks)) as advance,
             ThreadPoolExecutor(self.settings.concurrency) as pool,
         ):

@@ -1,4 +1,4 @@
-"""Where the judge is and the key for it. Both come from the environment alone, which a pull request's files cannot set."""
+"""Where the judge is, and its key. Both come from the environment alone, which a pull request's files cannot set."""
 
 import os
 import re

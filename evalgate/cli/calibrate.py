@@ -1,0 +1,111 @@
+"""`evalgate calibrate`."""
+
+import sys
+from collections.abc import Iterator
+
+import click
+from msgspec import structs
+
+from evalgate.checks.rubric import Label, Rubric
+from evalgate.cli.options import format_option
+from evalgate.cli.output import BLOCKED, NO_VERDICT, PASSED, print_notice, print_result, progress
+from evalgate.errors import Location, NoVerdict, Problem, quote
+from evalgate.inputs.config import Request, find_config, load_config
+from evalgate.inputs.labels import load_labels
+from evalgate.inputs.snapshot import load_snapshot
+from evalgate.inputs.tree import WorkTree, join
+from evalgate.judge.agreement import Floors
+from evalgate.judge.asking import Judge
+from evalgate.judge.calibration import Calibration, calibrate, judge_labels, label_tasks, recorded
+from evalgate.judge.wording import calibration_lines
+from evalgate.model import Config, JudgeSettings, Snapshot, Source
+from evalgate.reports.json import dumps
+from evalgate.reports.logs import log_safe
+
+_DEFAULTS = JudgeSettings("openai", "")
+_STATUS = {"passed": PASSED, "blocked": BLOCKED, "error": NO_VERDICT}
+
+
+def _share(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    # click's FloatRange lets "nan" through, and no judge is below that.
+    if value is not None and not 0 <= value <= 1:
+        raise click.BadParameter("Give a number from 0 to 1.")
+    return value
+
+
+@click.command("calibrate")
+@click.argument("labels_path", metavar="[LABELS]", required=False)
+@click.option("-c", "--config", "config_path", metavar="FILE", help="The config file.  [default: evalgate.yml]")
+@click.option("--rejudge", is_flag=True, help="Ask the configured judge even if the rows have recorded verdicts.")
+@click.option("--min-kappa", type=float, callback=_share, help="The floor for Cohen's kappa.  [default: 0.6]")
+@click.option(
+    "--max-bad-passed", type=float, callback=_share, help="The share of bad answers that may pass.  [default: 0.2]"
+)
+@format_option("json")
+def command(
+    labels_path: str | None,
+    config_path: str | None,
+    rejudge: bool,
+    min_kappa: float | None,
+    max_bad_passed: float | None,
+    format_name: str,
+) -> None:
+    """Measure a judge against people's labels.
+
+    LABELS (by default, the config's judge.labels) has rows of id, human and judge. Rows with a question and an answer
+    in place of judge are sent to the configured judge.
+
+    Exit status: 0 meets the floors, 1 below them, 2 no telling.
+    """
+    tree, request = WorkTree(), Request(config_path)
+    config = load_config(tree, request, needs_cases=False) if config_path or find_config(tree, request) else None
+    settings = (config and config.judge) or _DEFAULTS
+    floors = Floors(
+        settings.min_kappa if min_kappa is None else min_kappa,
+        settings.max_bad_passed if max_bad_passed is None else max_bad_passed,
+    )
+    sources = _sources(labels_path, settings)
+    labels = load_labels(tree, sources)
+    unjudged = next((label for label in labels if rejudge or label.judge is None), None)
+    if unjudged is None:
+        result = calibrate(recorded(labels), floors)
+    elif config and config.judge:
+        result = _ask(tree, config, settings, sources, floors)
+    else:
+        raise NoVerdict(_no_judge(unjudged))
+
+    lines = (f"{log_safe(line)}\n".encode() for line in calibration_lines(result))
+    print_result([dumps(result)] if format_name == "json" else lines)
+    if result.verdict == "error":
+        print_notice(f"error: {Problem(Location(sources[0].path), ' '.join(result.faults), 'Label more answers.')}")
+    sys.exit(_STATUS[result.verdict])
+
+
+def _sources(path: str | None, settings: JudgeSettings) -> tuple[Source, ...]:
+    if path is None and not settings.labels:
+        raise NoVerdict(Problem(None, "No labels are named.", "Give a file, or set “judge.labels” in the config."))
+    if path is None:
+        return settings.labels
+    # The config may say how to read this very file.
+    return tuple(source for source in settings.labels if source.path == join(".", path)) or (Source(join(".", path)),)
+
+
+def _ask(
+    tree: WorkTree, config: Config, settings: JudgeSettings, sources: tuple[Source, ...], floors: Floors
+) -> Calibration:
+    suite = load_snapshot(tree, config, sides=()) if config.cases else None
+    tasks = label_tasks(load_labels(tree, sources, suite.documents if suite else None), _rubrics(suite))
+    judge = Judge(settings, progress)
+    result = calibrate(judge_labels(judge, tasks), floors)
+    return structs.replace(result, judge=judge.usage(result.verdict == "passed", result.kappa))
+
+
+def _rubrics(suite: Snapshot | None) -> Iterator[tuple[str, str]]:
+    for case in suite.cases.values() if suite else ():
+        yield from ((case.question, check.text) for check in case.checks if isinstance(check, Rubric))
+
+
+def _no_judge(label: Label) -> Problem:
+    cause = f"The label {quote(label.id)} needs a judge's verdict, and no config names a judge."
+    remedy = "Record one in “judge” on every row, or add “judge: {provider: openai, model: NAME}” to evalgate.yml."
+    return Problem(label.location, cause, remedy)

@@ -1,0 +1,53 @@
+"""`evalgate pairwise`."""
+
+import click
+
+from evalgate.cli.options import base_ref_option, format_option, input_options, local_base
+from evalgate.cli.output import print_result, progress
+from evalgate.errors import NoVerdict, Problem
+from evalgate.inputs.config import Request
+from evalgate.inputs.labels import load_picks
+from evalgate.inputs.tree import WorkTree, join
+from evalgate.judge.asking import Judge
+from evalgate.judge.pairwise import Pair, Preferences, compare, tally
+from evalgate.judge.wording import preference_lines
+from evalgate.model import Source
+from evalgate.reports.json import dumps
+from evalgate.reports.logs import log_safe
+
+
+@click.command("pairwise")
+@click.argument("verdicts", required=False)
+@input_options
+@base_ref_option
+@click.option("--rubric", metavar="TEXT", help="What makes an answer better.  [default: the case's rubrics]")
+@format_option("json")
+def command(verdicts: str | None, request: Request, base_ref: str | None, rubric: str | None, format_name: str) -> None:
+    """Compare the two sides with a judge, in both orders.
+
+    VERDICTS has recorded rows of id, baseline_first and candidate_first. Without it, the configured judge is asked.
+    The result informs and never blocks.
+    """
+    if verdicts is None:
+        result = _ask(request, base_ref, rubric)
+    elif rubric or base_ref or request.cases or request.baseline or request.candidate:
+        raise click.UsageError("VERDICTS are already judged. Leave out the file, or the options for asking the judge.")
+    else:
+        picks = load_picks(WorkTree(), Source(join(".", verdicts)))
+        result = tally([Pair(name, *both) for name, both in picks.items()])
+    lines = (f"{log_safe(line)}\n".encode() for line in preference_lines(result))
+    print_result([dumps(result)] if format_name == "json" else lines)
+
+
+def _ask(request: Request, base_ref: str | None, rubric: str | None) -> Preferences:
+    from evalgate.run import load_both
+
+    tree = WorkTree()
+    head, baseline = load_both(request, tree, local_base(base_ref, tree))
+    if head.config.judge is None:
+        remedy = "Add “judge: {provider: openai, model: NAME}” to the config, or give a file of recorded verdicts."
+        raise NoVerdict(Problem(head.config.locate("judge"), "No judge is configured.", remedy))
+    if not baseline:
+        raise NoVerdict(Problem(head.config.locate("baseline"), "There is no baseline to compare with.", "Name one."))
+    judge = Judge(head.config.judge, progress)
+    return tally(compare(judge, head, baseline, rubric), judge.usage())

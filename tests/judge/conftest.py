@@ -1,0 +1,50 @@
+import os
+import socket
+
+import pytest
+
+from evalgate.cli.output import progress
+from evalgate.judge.rulings import fetch_rulings
+from evalgate.model import JudgeSettings, JudgeTask
+from tests.judge.server import JudgeServer
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch):
+    """No test here uses a proxy, or can look up any host but the loopback address."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name == "EVALGATE_CACHE_SECRET":
+            monkeypatch.delenv(name)
+    look_up = socket.getaddrinfo
+
+    def loopback_only(host, *arguments, **options):
+        if host != "127.0.0.1":
+            pytest.fail(f"A test tried to reach {host}.")
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@pytest.fixture
+def server(isolated, monkeypatch):
+    with JudgeServer() as running:
+        for name, value in running.environment().items():
+            monkeypatch.setenv(name, value)
+        yield running
+
+
+@pytest.fixture(params=["openai", "anthropic"])
+def provider(request):
+    return request.param
+
+
+@pytest.fixture
+def ask():
+    """Returns the rulings in the answers' order, and the usage."""
+
+    def ask(*answers, provider="openai", model="m", rubric="Is polite.", question="Open?", documents=(), **settings):
+        tasks = [JudgeTask(rubric, question, answer, documents) for answer in answers]
+        rulings, usage = fetch_rulings(tasks, JudgeSettings(provider, model, **settings), None, progress)
+        return [rulings[task] for task in tasks], usage
+
+    return ask
