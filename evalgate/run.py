@@ -13,7 +13,7 @@ from evalgate.gate.terms import Terms
 from evalgate.inputs.config import Request
 from evalgate.inputs.suite import BaseFinder, load_suite
 from evalgate.inputs.tree import Tree, WorkTree
-from evalgate.model import Answers, Context, JudgeTask, Ruling, Snapshot, Subject
+from evalgate.model import Answers, Context, JudgeTask, Ruling, Snapshot, Subject, Suite
 from evalgate.results import ERROR_CODE, Finding, JudgeUsage, Report
 from evalgate.text.views import Text
 
@@ -43,6 +43,12 @@ def error_report(problems: Iterable[Problem]) -> Report:
     return Report(verdict="error", findings=findings)
 
 
+def candidate_context(snapshot: Snapshot, tree: Tree, progress: Progress) -> Context:
+    """What grading the candidate alone takes: its documents, and the judge's rulings on it."""
+    terms = Terms(Suite(snapshot, baseline=None), date.min)
+    return Context(terms.documents, _consult_judge(terms, tree, progress)[0])
+
+
 def _consult_judge(terms: Terms, tree: Tree, progress: Progress) -> tuple[dict[JudgeTask, Ruling], JudgeUsage | None]:
     base = terms.suite.base
     settings = (base.snapshot if base and terms.uses_base_judge else terms.suite.head).config.judge
@@ -70,4 +76,10 @@ def _judge_tasks(terms: Terms) -> Iterator[JudgeTask]:
 
 
 def _audit_edits(terms: Terms) -> list[Finding]:
-    return []
+    edited = terms.edited_cases()
+    if not edited:
+        return []
+    from evalgate.audit.edits import holes
+
+    head = terms.suite.head
+    return holes(edited, head.candidate or {}, Context(terms.documents), head.config.defaults)

@@ -39,6 +39,7 @@ def command(
     try:
         report = run.check(request, tree, local_base(base_ref, tree), today(), progress)
         _write(report, files)
+        _print(report, format_name)
     except (Exception, KeyboardInterrupt) as error:
         problems = problems_of(error)
         print_problems(problems)
@@ -47,13 +48,16 @@ def command(
         if format_name != "text":
             print_result(render(report, format_name))
         sys.exit(NO_VERDICT)
+    sys.exit(BLOCKED if report.verdict == "blocked" and not report_only else PASSED)
+
+
+def _print(report: Report, format_name: str) -> None:
     if format_name == "text" and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         from evalgate.reports.text import render_coloured
 
         print_result(render_coloured(report))
     else:
         print_result(render(report, format_name))
-    sys.exit(BLOCKED if report.verdict == "blocked" and not report_only else PASSED)
 
 
 def _format_of(path: str) -> str:

@@ -16,7 +16,8 @@ PASSED, BLOCKED, NO_VERDICT = 0, 1, 2
 def print_result(chunks: Iterable[bytes]) -> None:
     """Always UTF-8, whatever the locale."""
     try:
-        sys.stdout.buffer.writelines(chunks)
+        for chunk in chunks:
+            sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
     except OSError as error:
         # Or Python fails again when it flushes on the way out, and changes the exit status.

@@ -10,7 +10,7 @@ from evalgate.errors import quote
 from evalgate.model import Case, Check
 from evalgate.results import Finding
 
-RESTORE_IT = "Restore it, or waive this if it is meant."
+RESTORE_IT = "Restore it if this was not meant."
 _MOST_COMPARED = 400  # pairs of checks; past that, edits are paired in order
 
 # The tests for "this is that case", from the surest to the least sure. None matches nothing.

@@ -58,10 +58,7 @@ def compare(trial: Trial, baseline: Outcomes, candidate: Outcomes) -> tuple[list
     if no_excuse is not None:
         return list(_must_pass(trial, candidate, {check.rule for check in trial.case.checks}, no_excuse)), None
     findings = list(_regressions(trial, baseline, candidate, before, after))
-    if trial.critical:
-        unexcused = {check.rule for check in trial.case.checks}
-    else:
-        unexcused = set(trial.added)
+    unexcused = {check.rule for check in trial.case.checks} if trial.critical else set(trial.added)
     unexcused -= {finding.rule or "" for finding in findings}
     if unexcused or trial.critical:
         findings += _must_pass(trial, candidate, unexcused, "The check is new or edited, so it must pass.")

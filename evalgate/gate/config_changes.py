@@ -18,9 +18,9 @@ def config_changes(base: Base, head: Snapshot) -> Iterator[Finding]:
     old, new = base.snapshot.config, head.config
 
     def finding(code: str, key: str, message: str, before: object, after: object) -> Finding:
-        return Finding(
-            code, True, None, message, new.locate(key), key, RESTORE_IT, f"{key}: {before}", f"{key}: {after}"
-        )
+        # The rule holds the new value, so that its waiver does not cover a later, further loosening.
+        was, now = f"{key}: {before}", f"{key}: {after}"
+        return Finding(code, True, None, message, new.locate(key), now, RESTORE_IT, was, now)
 
     if new.samples < old.samples:
         message = f"Fewer samples are required. The base's {old.samples} still holds."
@@ -50,7 +50,7 @@ def defaults_change(code: str, findings: list[Finding], old: Config, new: Config
     message = f"The edit to the defaults {what} {counted(len({finding.case for finding in findings}), 'case')}."
     first = findings[0]
     before, after = (f"defaults: {_as_json(config.defaults)}" for config in (old, new))
-    return Finding(code, first.blocking, None, message, new.locate("defaults"), "defaults", first.remedy, before, after)
+    return Finding(code, first.blocking, None, message, new.locate("defaults"), after, first.remedy, before, after)
 
 
 def _is_weaker(new: JudgeSettings | None, old: JudgeSettings) -> bool:

@@ -117,7 +117,7 @@ def _noise_warning(hearing: Hearing, sampling: Sampling, location: Location | No
 
 def _notes(terms: Terms, hearing: Hearing, kinds: set[str]) -> Iterator[str]:
     cases = len(hearing.cases)
-    yield f"Only what the cases' checks state was graded ({', '.join(sorted(kinds))})."
+    yield f"Only what the cases' checks state was graded: {', '.join(map(quote, sorted(kinds)))}."
     if "grounded" in kinds:
         yield "Grounding covers citations, numbers, times, addresses and identifiers. Other claims were not checked."
     if terms.baseline is not None and (unanswered := sum(case.baseline is None for case in hearing.cases)):

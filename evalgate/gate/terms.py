@@ -96,7 +96,11 @@ class Terms:
             self._add(finding)
         self._list_case_changes(base)
         # A waived loosening takes effect at once. Until then the stricter value holds.
-        loosened = {f.rule for f in self.findings if f.code == "setting-loosened" and f.case is None and f.blocking}
+        loosened = {
+            (f.rule or "").partition(":")[0]
+            for f in self.findings
+            if f.code == "setting-loosened" and f.case is None and f.blocking
+        }
         if "samples" in loosened:
             self.samples = old.config.samples
         if "baseline" in loosened:

@@ -40,6 +40,7 @@ class Waivers:
                 code, state = "waiver-idle", "covers nothing any more"
             else:
                 continue
-            message = f"The waiver for {quote(waiver.rule or waiver.code)} {state}. Its reason was {quote(waiver.reason, 300)}."
+            subject = quote(waiver.rule or waiver.code)
+            message = f"The waiver for {subject} {state}. Its reason was {quote(waiver.reason, 300)}."
             remedy = "Remove it, or run “evalgate waive --prune”."
             yield Finding(code, False, waiver.case, message, waiver.location, waiver.rule, remedy)

@@ -34,7 +34,7 @@ def stale_answers(tree: Tree, head: Snapshot, stricter: Config | None) -> Iterat
     if current != {None}:
         outdated = [answer for _, answer in stamped if answer.watch_hash and answer.watch_hash not in current]
         if outdated:
-            cause = f"The watched files have changed since {counted(len(outdated), 'answer')} here were recorded: they are stale."
+            cause = f"Stale: the watched files changed after the recording of {counted(len(outdated), 'answer')}."
             yield Problem(_location(outdated[0]), cause, _RECORD_AGAIN)
     reworded = {
         case.id: answer for case, answer in stamped if answer.question_hash not in (None, question_hash(case.question))
@@ -50,7 +50,7 @@ def unstamped_note(head: Snapshot) -> str | None:
     unstamped = sum(not (answer.watch_hash if watching else answer.question_hash) for answer in answers)
     if not unstamped:
         return None
-    return f"Freshness was not checked for {unstamped:,}/{len(answers):,} answers: they have no stamp from “evalgate record”."
+    return f"Freshness was not checked for {unstamped:,}/{len(answers):,} answers, which have no stamp."
 
 
 def reworded_since(baseline: Answers, cases: Mapping[str, Case]) -> frozenset[str]:

@@ -60,7 +60,7 @@ def _baseline(head: Snapshot, reader: "BaseReader", commit: str) -> tuple[Answer
     notes = []
     if reader.base is None and reader.problem is None:
         notes.append(
-            f"This is the first installation: the base commit {quote(commit)} has no suite, so the change's own files are used."
+            f"First installation: the base commit {quote(commit)} has no suite, so the change's own files are used."
         )
     if head.config.baseline is False:
         return None, [*notes, _from_work_tree(head)]

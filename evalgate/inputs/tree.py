@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from typing import BinaryIO, Literal
 
 from evalgate.errors import Location, NoVerdict, Problem
+from evalgate.inputs.bounds import MIB
 
 Kind = Literal["file", "folder"]
 
@@ -87,8 +88,10 @@ class WorkTree(Tree):
         import hashlib
 
         with self.open(path) as stream:
-            header = b"blob %d\0" % os.fstat(stream.fileno()).st_size
-            return hashlib.file_digest(stream, lambda: hashlib.sha1(header)).hexdigest()  # type: ignore[arg-type]
+            digest = hashlib.sha1(b"blob %d\0" % os.fstat(stream.fileno()).st_size)
+            while block := stream.read(MIB):
+                digest.update(block)
+        return digest.hexdigest()
 
     def _refuse_outside(self, path: str) -> None:
         if self._root is None:

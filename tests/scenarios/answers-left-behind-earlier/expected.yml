@@ -1,0 +1,2 @@
+# Nor are they in the next change.
+exit: 0

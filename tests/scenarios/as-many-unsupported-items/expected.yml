@@ -1,0 +1,2 @@
+# A failing grounding check stays as bad.
+exit: 0

@@ -1,0 +1,3 @@
+- id: times
+  answer: From pier 2, every 20 minutes.
+  retrieved: [timetable]

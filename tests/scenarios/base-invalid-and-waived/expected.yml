@@ -1,0 +1,2 @@
+# So the repository is never stuck.
+exit: 0

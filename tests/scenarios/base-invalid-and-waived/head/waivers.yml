@@ -1,0 +1,3 @@
+- code: base-invalid
+  reason: Repairs a typo.
+  expires: 2999-01-01

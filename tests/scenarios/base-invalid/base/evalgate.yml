@@ -1,0 +1,3 @@
+casses: cases.yml
+baseline: baseline.yml
+candidate: candidate.yml

@@ -1,0 +1,4 @@
+# A pointer is not a baseline.
+exit: 2
+says:
+  - "LFS"

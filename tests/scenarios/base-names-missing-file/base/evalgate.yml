@@ -1,0 +1,3 @@
+cases: case.yml
+baseline: baseline.yml
+candidate: candidate.yml

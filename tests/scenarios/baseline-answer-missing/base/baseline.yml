@@ -1,0 +1,2 @@
+crossing: The crossing takes 40 minutes.
+dogs: Yes, on a lead.

@@ -1,0 +1,3 @@
+crossing: About an hour.
+dogs: Yes, on a lead.
+bikes: A bike costs 3 euros.

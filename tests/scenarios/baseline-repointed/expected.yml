@@ -1,0 +1,6 @@
+# The config names a worse baseline.
+exit: 1
+blocking:
+  - source-changed
+  - regression crossing
+  - baseline-worse crossing

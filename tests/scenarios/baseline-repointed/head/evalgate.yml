@@ -1,0 +1,3 @@
+cases: cases.yml
+baseline: worse.yml
+candidate: candidate.yml

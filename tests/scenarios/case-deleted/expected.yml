@@ -1,0 +1,4 @@
+# Deleting a case blocks.
+exit: 1
+blocking:
+  - case-removed crossing

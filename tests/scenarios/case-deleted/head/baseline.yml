@@ -1,0 +1,2 @@
+dogs: Yes, on a lead.
+bikes: A bike costs 3 euros.

@@ -1,0 +1,2 @@
+dogs: Dogs travel on a lead.
+bikes: It is 3 euros.

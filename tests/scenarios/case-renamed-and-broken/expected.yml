@@ -1,0 +1,6 @@
+# A renamed case keeps its protection.
+exit: 1
+blocking:
+  - regression bicycles
+noted:
+  - case-renamed bicycles

@@ -1,0 +1,3 @@
+crossing: About 40 minutes.
+bikes: It is 3 euros.
+cats: On a lead.

@@ -1,0 +1,6 @@
+- id: dogs
+  question: Can I bring a dog?
+  contains: lead
+- id: bikes
+  question: What does a bike cost, and where does it go?
+  contains: [3 euros, car deck]

@@ -1,0 +1,3 @@
+cases: easy.yml
+baseline: baseline.yml
+candidate: candidate.yml

@@ -1,0 +1,2 @@
+# An added check that passes is green, in a failing case too.
+exit: 0

@@ -1,0 +1,4 @@
+# A new break counts in a case that was failing already.
+exit: 1
+blocking:
+  - regression bikes

@@ -1,0 +1,4 @@
+# Deleting a check blocks.
+exit: 1
+blocking:
+  - check-removed crossing

@@ -1,0 +1,5 @@
+# The case stays critical.
+exit: 1
+blocking:
+  - setting-loosened bikes
+  - critical bikes

@@ -1,0 +1,4 @@
+# A critical case must pass, whatever the baseline did.
+exit: 1
+blocking:
+  - critical bikes

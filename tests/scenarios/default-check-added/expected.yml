@@ -1,0 +1,2 @@
+# A default that every case passes is green.
+exit: 0

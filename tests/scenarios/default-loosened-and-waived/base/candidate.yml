@@ -1,0 +1,3 @@
+- id: times
+  answer: Every half hour.
+  retrieved: [timetable, fares]

@@ -1,0 +1,2 @@
+# A waived default takes effect in every case.
+exit: 0

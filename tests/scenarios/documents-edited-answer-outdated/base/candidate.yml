@@ -1,0 +1,3 @@
+- id: times
+  answer: Every 30 minutes.
+  retrieved: [timetable]

@@ -1,0 +1,3 @@
+- id: times
+  answer: Every 45 minutes.
+  retrieved: [timetable]

@@ -1,0 +1,5 @@
+# Two cases share an id.
+exit: 2
+says:
+  - "cases.yml:11"
+  - "Duplicate id"

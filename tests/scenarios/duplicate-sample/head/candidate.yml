@@ -1,0 +1,4 @@
+- {id: crossing, sample: 1, answer: 'About 40 minutes.'}
+- {id: dogs, sample: 1, answer: 'Dogs travel on a lead.'}
+- {id: bikes, sample: 1, answer: 'It is 3 euros.'}
+- {id: dogs, sample: 1, answer: On a lead.}

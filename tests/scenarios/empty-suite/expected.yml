@@ -1,0 +1,4 @@
+# There are no cases.
+exit: 2
+says:
+  - "no cases"

@@ -1,0 +1,3 @@
+cases: suite/cases.yml
+baseline: suite/old.yml
+candidate: suite/new.yml

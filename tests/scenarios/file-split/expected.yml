@@ -1,0 +1,2 @@
+# A case that moves to another file is the same case.
+exit: 0

@@ -1,0 +1,3 @@
+# A failing case passes now.
+exit: 0
+statuses: {"bikes": "fixed"}

@@ -1,0 +1,4 @@
+# A lower floor for the judge blocks.
+exit: 1
+blocking:
+  - setting-loosened

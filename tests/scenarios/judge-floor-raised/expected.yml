@@ -1,0 +1,2 @@
+# A higher floor is green.
+exit: 0

@@ -1,0 +1,2 @@
+# More labels are green.
+exit: 0

@@ -1,0 +1,4 @@
+# Another judge blocks.
+exit: 1
+blocking:
+  - setting-loosened

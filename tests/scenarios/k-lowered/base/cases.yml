@@ -1,0 +1,4 @@
+- id: times
+  question: When do boats leave?
+  relevant: timetable
+  k: 2

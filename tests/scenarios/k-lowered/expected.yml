@@ -1,0 +1,4 @@
+# A smaller k that passes is green.
+exit: 0
+noted:
+  - check-edited times

@@ -1,0 +1,3 @@
+# The same check fails on both sides.
+exit: 0
+statuses: {"bikes": "known"}

@@ -1,0 +1,4 @@
+# A new case must pass, even if the change gives it a failing baseline.
+exit: 1
+blocking:
+  - new-failure cafe

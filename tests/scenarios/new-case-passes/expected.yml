@@ -1,0 +1,2 @@
+# Protection may be added freely.
+exit: 0

@@ -1,0 +1,5 @@
+# The pattern takes exponential time.
+exit: 2
+says:
+  - "crossing"
+  - "(a+)+$"

@@ -1,0 +1,6 @@
+# Double quotes turned \b into a backspace.
+exit: 2
+says:
+  - "cases.yml:3"
+  - "crossing"
+  - "backspace"

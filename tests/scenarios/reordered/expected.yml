@@ -1,0 +1,2 @@
+# Neither a case nor a check is known by its position.
+exit: 0

@@ -1,0 +1,3 @@
+cases: cases.yml
+baseline: ./candidate.yml
+candidate: candidate.yml

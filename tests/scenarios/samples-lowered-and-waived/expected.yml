@@ -1,0 +1,2 @@
+# A waived loosening takes effect.
+exit: 0

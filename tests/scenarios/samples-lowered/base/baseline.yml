@@ -1,0 +1,15 @@
+- {id: crossing, sample: 1, answer: 'The crossing takes 40 minutes.'}
+- {id: crossing, sample: 2, answer: 'The crossing takes 40 minutes.'}
+- {id: crossing, sample: 3, answer: 'The crossing takes 40 minutes.'}
+- {id: crossing, sample: 4, answer: 'The crossing takes 40 minutes.'}
+- {id: crossing, sample: 5, answer: 'The crossing takes 40 minutes.'}
+- {id: dogs, sample: 1, answer: 'Yes, on a lead.'}
+- {id: dogs, sample: 2, answer: 'Yes, on a lead.'}
+- {id: dogs, sample: 3, answer: 'Yes, on a lead.'}
+- {id: dogs, sample: 4, answer: 'Yes, on a lead.'}
+- {id: dogs, sample: 5, answer: 'Yes, on a lead.'}
+- {id: bikes, sample: 1, answer: 'A bike costs 3 euros.'}
+- {id: bikes, sample: 2, answer: 'A bike costs 3 euros.'}
+- {id: bikes, sample: 3, answer: 'A bike costs 3 euros.'}
+- {id: bikes, sample: 4, answer: 'A bike costs 3 euros.'}
+- {id: bikes, sample: 5, answer: 'A bike costs 3 euros.'}

@@ -1,0 +1,15 @@
+- {id: crossing, sample: 1, answer: 'About 40 minutes.'}
+- {id: crossing, sample: 2, answer: 'About 40 minutes.'}
+- {id: crossing, sample: 3, answer: 'About 40 minutes.'}
+- {id: crossing, sample: 4, answer: 'About 40 minutes.'}
+- {id: crossing, sample: 5, answer: 'About 40 minutes.'}
+- {id: dogs, sample: 1, answer: 'Dogs travel on a lead.'}
+- {id: dogs, sample: 2, answer: 'Dogs travel on a lead.'}
+- {id: dogs, sample: 3, answer: 'Dogs travel on a lead.'}
+- {id: dogs, sample: 4, answer: 'Dogs travel on a lead.'}
+- {id: dogs, sample: 5, answer: 'Dogs travel on a lead.'}
+- {id: bikes, sample: 1, answer: 'It is 3 euros.'}
+- {id: bikes, sample: 2, answer: 'It is 3 euros.'}
+- {id: bikes, sample: 3, answer: 'It is 3 euros.'}
+- {id: bikes, sample: 4, answer: 'It is 3 euros.'}
+- {id: bikes, sample: 5, answer: 'It is 3 euros.'}

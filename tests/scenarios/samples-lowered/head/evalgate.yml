@@ -1,0 +1,3 @@
+cases: cases.yml
+baseline: baseline.yml
+candidate: candidate.yml

@@ -1,0 +1,3 @@
+# The same cases in another syntax are no rule change.
+exit: 0
+head_deletes: [cases.yml]

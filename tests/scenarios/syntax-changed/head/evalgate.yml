@@ -1,0 +1,3 @@
+cases: cases.jsonl
+baseline: baseline.yml
+candidate: candidate.yml

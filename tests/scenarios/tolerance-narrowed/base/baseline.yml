@@ -1,0 +1,1 @@
+fare: 20 euros

@@ -1,0 +1,4 @@
+# A narrower tolerance that passes is green.
+exit: 0
+noted:
+  - check-edited fare

@@ -1,0 +1,3 @@
+- id: fare
+  question: What is a return?
+  number: {value: 20, tolerance: 1%}

@@ -1,0 +1,4 @@
+# A wider tolerance blocks even while the answer is exact.
+exit: 1
+blocking:
+  - setting-loosened fare

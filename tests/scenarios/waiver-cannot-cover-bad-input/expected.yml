@@ -1,0 +1,4 @@
+# No verdict cannot be waived.
+exit: 2
+says:
+  - "Unknown id"

@@ -1,0 +1,4 @@
+# Another check of the same case still blocks.
+exit: 1
+blocking:
+  - regression crossing

@@ -1,0 +1,3 @@
+crossing: It is cancelled.
+dogs: Dogs travel on a lead.
+bikes: It is 3 euros.

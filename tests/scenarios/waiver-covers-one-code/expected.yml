@@ -1,0 +1,6 @@
+# Waiving a break does not allow deleting the check.
+exit: 1
+blocking:
+  - check-removed crossing
+noted:
+  - waiver-idle crossing
