@@ -1,14 +1,13 @@
 """The things in an answer that need a document behind them, and which of them have none."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, repeat
 
 from msgspec import Struct
 
 from evalgate.checks.facts import Facts, facts_of, link_addresses, nouns_after, sought
-from evalgate.checks.markers import numbering
+from evalgate.checks.markers import Citation, numbered_links, numbering
 from evalgate.checks.timetable import DAYS, named_days, readings, timetable
 from evalgate.model import Subject
 from evalgate.results import Span
@@ -35,32 +34,47 @@ class Claim(Struct, frozen=True, gc=False):
         return "" if self.day is None else f" for {DAYS[self.day]}"
 
 
-def unsupported_claims(subject: Subject, sources: Sequence[Facts], citations: list[Span]) -> list[Claim]:
+def unsupported_claims(subject: Subject, sources: Sequence[Facts], citations: list[Citation]) -> list[Claim]:
     view = subject.text.plain
     text = view.text
     tokens = tokenise(text)
-    missing = [token for token in tokens if token.kind != "implied"]
-    links = list(link_addresses(subject.text))
-    missing = list(_not_in(sources, missing, text))
-    if (missing or links) and subject.question:
-        question = [facts_of(subject.question)]
-        missing, links = list(_not_in(question, missing, text)), list(_not_in(question, links, text))
+
+    def unsupported(tokens: Iterable[Token]) -> list[Token]:
+        missing = _not_in(sources, tokens, text)
+        return _not_in([facts_of(subject.question)], missing, text) if missing and subject.question else missing
+
+    is_marker = _covered_by(chain(numbering(subject.text), (mark.span for mark in citations if mark.view is view)))
     claims = [
-        Claim(
-            token, token.text, view.to_raw(token.start, token.end), next(sought(token, text)), nouns_after(token, text)
-        )
-        for token in missing
+        _claim(token, view.to_raw(token.start, token.end), text)
+        for token in unsupported(token for token in tokens if token.kind != "implied" and not is_marker(token.start))
         if not _is_wording(token, text, sources)
     ]
-    if claims:
-        claims = list(_outside(claims, sorted((*citations, *numbering(subject.text)))))
-    for token in _not_in(sources, links, text):
-        claims.append(Claim(token, token.text, (token.start, token.end), next(sought(token, text))))
+    if "](" in subject.text.raw:
+        is_marker = _covered_by(chain(numbered_links(subject.text), (mark.raw_span() for mark in citations)))
+        claims = [claim for claim in claims if not is_marker(claim.span[0])]
+        links = unsupported(link_addresses(subject.text))
+        claims += [_claim(token, (token.start, token.end), text) for token in links]
     return claims + list(_wrong_hours(view, tokens, sources))
 
 
-def _not_in(sources: Sequence[Facts], tokens: list[Token], text: str) -> Iterator[Token]:
-    return (token for token in tokens if not any(facts.supports(token, text) for facts in sources))
+def _claim(token: Token, span: Span, text: str) -> Claim:
+    return Claim(token, token.text, span, next(sought(token, text)), nouns_after(token, text))
+
+
+def _not_in(sources: Sequence[Facts], tokens: Iterable[Token], text: str) -> list[Token]:
+    stated, missing = [facts.stated for facts in sources], []
+    for token in tokens:
+        for fact in sought(token, text):
+            if any(map(set.__contains__, stated, repeat(fact))):
+                break
+        else:
+            if not any(facts.implies(token, text) for facts in sources):
+                missing.append(token)
+    return missing
+
+
+def _covered_by(spans: Iterable[Span]) -> Callable[[int], bool]:
+    return {at for span in spans for at in range(*span)}.__contains__
 
 
 def _is_wording(token: Token, text: str, sources: Sequence[Facts]) -> bool:
@@ -85,27 +99,19 @@ def _is_wording(token: Token, text: str, sources: Sequence[Facts]) -> bool:
     return False
 
 
-def _outside(claims: list[Claim], spans: list[Span]) -> Iterator[Claim]:
-    reach = list(accumulate((end for _, end in spans), max))
-    for claim in claims:
-        start = claim.span[0]
-        index = bisect_right(spans, start, key=lambda span: span[0])
-        if not index or reach[index - 1] <= start:
-            yield claim
-
-
 def _wrong_hours(view: View, tokens: list[Token], sources: Sequence[Facts]) -> Iterator[Claim]:
     """Hours made of times from a document's timetable, but given for a day on which it has others or none."""
     entries = [entry for entry in timetable(view.text, tokens) if entry.days]
     if not entries:
         return
-    known = {time for facts in sources for hours in facts.hours for time in hours}
     mentions = {mention.days for mention in named_days(view.text)}
     for entry in entries:
         opens, closes = entry.hours or ()
-        listed = {day for facts in sources for hours in readings(entry) for day in facts.hours.get(hours, ())}
+        listed = {day for facts in sources for hours in readings(entry) for day in facts.days_by_hours.get(hours, ())}
         wrong = entry.days - listed
-        if not wrong or known.isdisjoint(opens.forms) or known.isdisjoint(closes.forms):
+        if not wrong or any(
+            all(facts.timetabled.isdisjoint(end.forms) for facts in sources) for end in (opens, closes)
+        ):
             continue
         if wrong != entry.days:
             # Right for some days. "Weekdays" promises no more, and a day that is singled out is an exception.

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property
 
-from evalgate.checks.timetable import named_days, readings, timetable
+from evalgate.checks.timetable import Entry, named_days, readings, timetable
 from evalgate.text.numbers import Token, tokenise
 from evalgate.text.numbers.grammar import MONTHS
 from evalgate.text.numbers.tokens import EXACT
@@ -138,10 +138,9 @@ class Facts:
         self.tokens = [*tokenise(self.text), *link_addresses(text)]
         self.stated = {fact for token in self.tokens for fact in stated(token, self.text)}
 
-    def supports(self, token: Token, text: str) -> bool:
+    def implies(self, token: Token, text: str) -> bool:
+        """Whether a token that is not stated follows from what is."""
         stated = self.stated
-        if not stated.isdisjoint(sought(token, text)):
-            return True
         if token.parts:
             return all(("number", part) in stated for part in token.parts)
         if token.kind == "date":
@@ -192,13 +191,25 @@ class Facts:
         return {day for entry in named_days(self.text) for day in entry.days}
 
     @cached_property
-    def hours(self) -> dict[tuple[str, str], set[int]]:
+    def _timetable(self) -> list[Entry]:
+        return list(timetable(self.text, self.tokens))
+
+    @cached_property
+    def days_by_hours(self) -> dict[tuple[str, str], set[int]]:
         """Each range of times, and its days: all seven where the document does not say."""
-        hours: dict[tuple[str, str], set[int]] = {}
-        for entry in timetable(self.text, self.tokens):
+        days: dict[tuple[str, str], set[int]] = {}
+        for entry in self._timetable:
             for reading in readings(entry):
-                hours.setdefault(reading, set()).update(entry.days or range(7))
-        return hours
+                days.setdefault(reading, set()).update(entry.days or range(7))
+        return days
+
+    @cached_property
+    def hours_by_day(self) -> dict[int, str]:
+        return {day: self.text[entry.start : entry.end] for entry in reversed(self._timetable) for day in entry.days}
+
+    @cached_property
+    def timetabled(self) -> set[str]:
+        return {time for hours in self.days_by_hours for time in hours}
 
 
 def _last_place(token: Token, text: str, rough: bool) -> Decimal:

@@ -31,9 +31,9 @@ _FIELD = Scanner(
 _MARKER = Scanner(
     r"\\(?:boxed|fbox) ?\{(?<box>(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+)\}"
     r"|(?<![^\s])(?<hashes>####) *+(?=[-$€£]{0,2}\.?\d[\d,./]*+(?: ?[a-z%]++)?\.? *+(?:\n|\z))"
-    r"|(?<label>\b(?:final )?answer(?: is)? ?[:=]|(?<![^\n])a:|\bfinal (?:answer *+(?=\n)|result ?:))\s*+"
+    r"|(?<label>\b(?:final\s)?answer(?:\sis)? ?[:=]|(?<![^\n])a:|\bfinal (?:answer *+(?=\n)|result ?:))\s*+"
     r"|<answer>(?<tag>[^<]*+)</answer>"
-    r"|\b(?<prose>answer is)\s++"
+    r"|\b(?<prose>answer\sis)\s++"
 )
 _LEAD_IN = re.compile(
     r"(?i)(?:[\s$(\[{\"'*~≈:]|\\(?:text|textbf|mathbf|approx)?|about|approximately|roughly|exactly|only|[a-z] ?=){0,12}"
@@ -45,6 +45,7 @@ _ALTERNATIVE = re.compile(
 )
 _CITATION = re.compile(r"\[\^?\d\d?(?:, ?\d\d?){0,9}\]")
 _WHOLE_HOUR = re.compile(r"(?i)([0-9]{1,2})(?::00)? ?[ap]\.?m\.?")
+_GAP = re.compile(r"[ \t\n]{2,}+|\t")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 # A line break is a space, except that it keeps two numbers apart.
 _SOFT_BREAK = re.compile(r"\n(?![-\d])")
@@ -52,15 +53,25 @@ _TAIL = 120  # characters read at first; most answers end on their number
 
 
 def read_auto(text: Text) -> Reading:
-    if 'nswer"' in text.raw or 'NSWER"' in text.raw:
-        field = _answer_field(text.raw)
-        if field is not None:
-            return _read_field(field)
-    return _read_marked(text.lined.plain) or read_last(text, refuse_hedge=True)
+    if "{" in text.raw and '"' in text.raw and (field := _answer_field(text.raw)):
+        return _read_field(field)
+    view = tidied(text)
+    return _read_marked(view) or _read_closing(view, refuse_hedge=True)
 
 
-def read_last(text: Text, refuse_hedge: bool = False) -> Reading:
+def read_last(text: Text) -> Reading:
+    return _read_closing(tidied(text), refuse_hedge=False)
+
+
+def tidied(text: Text) -> View:
+    """The plain text, with single spaces and with its lines and paragraphs kept."""
     view = text.lined.plain
+    if not any(map(view.text.__contains__, ("  ", " \n", "\n ", "\t"))):
+        return view
+    return view.edited([(*gap.span(), "\n" * min(gap[0].count("\n"), 2) or " ") for gap in _GAP.finditer(view.text)])
+
+
+def _read_closing(view: View, refuse_hedge: bool) -> Reading:
     numbers = _closing_numbers(view.text, 0, len(view.text))
     if not numbers:
         return Reading(None, "The answer holds no number.")
@@ -82,7 +93,7 @@ def read_stated(view: View, start: int, end: int, place: str) -> Reading:
 def _answer_field(raw: str) -> Found | None:
     """The outermost `answer` field. Models write JSON that no parser takes, so this only scans."""
     best, best_rank, depth = None, (0, False), 0
-    for found in _FIELD.scan(raw, max(raw.find("{"), 0)):
+    for found in _FIELD.scan(raw, raw.find("{")):
         if not found["name"]:
             depth += 1 if found["open"] else -1
         elif depth > 0 and (best is None or (-depth, bool(found["final"])) >= best_rank):
@@ -98,7 +109,7 @@ def _read_field(field: Found) -> Reading:
         start, end = start + 1, end - 1
         if "\\" in written:
             content = _unescape(written)
-    view = Text(content).lined.plain
+    view = tidied(Text(content))
     place = f"the JSON field {quote(field['name'])}"
     if field["value"][:1] in ("[", "{") and len(_numbers(view.text, 0, len(view.text), lenient=True)) > 1:
         return Reading(None, f"There is more than one number in {place}.", (start, end))
@@ -142,12 +153,10 @@ def _read_enclosed(view: View, found: Found, previous: Found | None) -> Reading:
     group, place = ("box", "the box") if view.text[found.start] == "\\" else ("tag", "the answer tag")
     start, end = found.span(group)
     reading = read_stated(view, start, end, place)
-    if previous and previous["box"] and _ALTERNATIVE.fullmatch(view.text, previous.end, found.start):
-        if read_stated(view, *previous.span("box"), place).value != reading.value:
-            return _hedge(view, previous.start, found.end)
-    elif re.fullmatch(r"[\d\s]++(?:,\s[\d\s]++)++", found[group]):
-        return _hedge(view, start, end)
-    return reading
+    if not (previous and previous["box"] and _ALTERNATIVE.fullmatch(view.text, previous.end, found.start)):
+        return reading
+    is_repeat = read_stated(view, *previous.span("box"), place).value == reading.value
+    return reading if is_repeat else _hedge(view, previous.start, found.end)
 
 
 def _numbers(text: str, start: int, end: int, lenient: bool = False) -> list[Token]:
@@ -212,7 +221,8 @@ def _settle(view: View, numbers: list[Token], index: int, place: str) -> Reading
     token = numbers[index]
     if len(numbers) > 1:
         first, second = numbers[:2] if index == 0 else numbers[-2:]
-        if first.value != second.value and _is_hedge(view.text, first, second):
+        is_list = index == 0 and view.text[first.end : second.start] in (",", ", ", "; ", " and ")
+        if first.value != second.value and (is_list or _is_hedge(view.text, first, second)):
             return _hedge(view, first.start, second.end)
     span = view.to_raw(token.start, token.end)
     if token.value is None:

@@ -1,15 +1,16 @@
 """`grounded`: citations were retrieved, and numbers, times, addresses and identifiers are in the documents."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from evalgate.checks.claims import Claim, unsupported_claims
 from evalgate.checks.facts import Facts, facts_of
-from evalgate.checks.markers import inline_citations
+from evalgate.checks.markers import Citation, inline_citations
 from evalgate.checks.nearest import nearest
 from evalgate.errors import counted, quote
 from evalgate.model import Answer, Check, Subject
-from evalgate.results import Failure, Span
+from evalgate.results import Failure
 
 _MOST_NAMED = 3  # of each sort of thing in one message
 
@@ -24,12 +25,12 @@ class Grounded(Check, frozen=True, gc=False):
         if retrieved is None:
             return self.fail("The answer has no “retrieved” field, so there is nothing to check it against.")
         markers = _markers(subject)
-        cited = dict.fromkeys((*(subject.answer.cited or ()), *(name for name, _ in markers)))
+        cited = dict.fromkeys((*(subject.answer.cited or ()), *(marker.name for marker in markers)))
         available = set(retrieved) if cited else ()
         bad = {name: None for name in cited if name not in available}
         good = [name for name in cited if name in available]
         sources = {name: facts_of(subject.document(name) or "") for name in good or retrieved}
-        claims = unsupported_claims(subject, list(sources.values()), [span for _, span in markers])
+        claims = unsupported_claims(subject, list(sources.values()), markers)
         uncited = self.needs_citation and not cited
         if not (bad or claims or uncited):
             return None
@@ -37,10 +38,12 @@ class Grounded(Check, frozen=True, gc=False):
         distinct = list({claim.identity: claim for claim in claims}.values())
         sentences = ["The answer cites no document."] if uncited else []
         if bad:
-            sentences.append(f"It cites {_names(list(bad))}, which {'was' if len(bad) == 1 else 'were'} not retrieved.")
+            sentences.append(
+                f"The answer cites {_names(list(bad))}, which {'was' if len(bad) == 1 else 'were'} not retrieved."
+            )
         if distinct:
             sentences += _explain(distinct, sources, "cited" if good else "retrieved")
-        spans = {*(claim.span for claim in claims), *(span for name, span in markers if name in bad)}
+        spans = {*(claim.span for claim in claims), *(marker.raw_span() for marker in markers if marker.name in bad)}
         return self.fail(" ".join(sentences), tuple(sorted(spans)), uncited + len(bad) + len(distinct))
 
     def options(self) -> str:
@@ -53,14 +56,19 @@ class Grounded(Check, frozen=True, gc=False):
         return old.needs_citation and not self.needs_citation
 
 
-def _markers(subject: Subject) -> list[tuple[str, Span]]:
+def _markers(subject: Subject) -> list[Citation]:
     """The inline citations, unless the answer is a quotation and they are the document's own."""
     markers = list(inline_citations(subject))
     for name in dict.fromkeys(subject.answer.retrieved or ()) if markers else ():
         document = subject.document(name) or ""
-        if subject.text.raw.strip() in document:
-            return [marker for marker in markers if marker[0] == name]
+        if _mentions(document, markers[0].name) and subject.text.plain.text in facts_of(document).text:
+            return [marker for marker in markers if marker.name == name]
     return markers
+
+
+@lru_cache(4096)
+def _mentions(document: str, name: str) -> bool:
+    return name in document
 
 
 def _explain(claims: list[Claim], sources: Mapping[str, Facts], role: str) -> Iterator[str]:

@@ -1,66 +1,64 @@
 """The thing in the documents that an unsupported claim most resembles."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cache
 from os.path import commonprefix
+from typing import Any
 
 from evalgate.checks.claims import Claim
 from evalgate.checks.facts import Facts, amount, nouns_after
-from evalgate.checks.timetable import timetable
 from evalgate.text.numbers import Token
+
+Position = Any  # a float or a string; all on one shelf are alike
 
 
 def nearest(claim: Claim, sources: Mapping[str, Facts]) -> tuple[str, str] | None:
     """A document's id and a quotation from it."""
     if claim.day is not None:
-        return _hours_on(claim.day, sources)
-    best, least = None, None
-    for name, facts in sources.items():
-        for token in facts.tokens:
-            distance = _distance(claim, token, facts.text)
-            if distance is not None and (least is None or distance < least):
-                best, least = (name, token.text), distance
-    return best
-
-
-def _hours_on(day: int, sources: Mapping[str, Facts]) -> tuple[str, str] | None:
-    for name, facts in sources.items():
-        for entry in timetable(facts.text, facts.tokens):
-            if day in entry.days:
-                return name, facts.text[entry.start : entry.end]
+        hours = ((name, facts.hours_by_day.get(claim.day)) for name, facts in sources.items())
+        return next(((name, text) for name, text in hours if text), None)
+    for shelf, position in _places(claim.token, claim.nouns):
+        neighbours = []
+        for name, facts in sources.items():
+            items = _shelves(facts).get(shelf, [])
+            at = bisect_left(items, (position,))
+            neighbours += [(_gap(position, other), name, text) for other, text in items[max(at - 1, 0) : at + 1]]
+        if neighbours:
+            return min(neighbours, key=lambda neighbour: neighbour[0])[1:]
     return None
 
 
-def _distance(claim: Claim, other: Token, text: str) -> tuple[int, float] | None:
-    """How unlike the two are: first in sort, then in size. None when they have nothing in common."""
-    token = claim.token
-    if token.value is None or other.value is None:
-        if token.kind == other.kind and token.forms and other.forms:
-            return 0, _form_distance(token, other)
-        return (3, 0) if token.text in other.text else None
-    if other.kind != token.kind and not other.unit:
-        return None
-    mine, theirs = token.unit and token.unit.measures[0], other.unit and other.unit.measures[0]
-    if mine and theirs and mine.dimension == theirs.dimension:
-        gap = _gap(float(amount(token.value, mine)), float(amount(other.value, theirs)))
-        return 0, 0 if token.value == other.value else gap
-    gap = _gap(float(token.value), float(other.value))
-    if not mine and set(claim.nouns).intersection(nouns_after(other, text)):
-        return 0, gap
-    if token.value.copy_abs() == other.value.copy_abs():
-        return 1, 0
-    return None if mine or theirs else (2, gap)
+def _places(token: Token, nouns: tuple[str, ...]) -> Iterator[tuple[Hashable, Position]]:
+    """The shelves of like things that a token belongs on, the most telling first, and its place on each."""
+    value = token.value
+    if value is None:
+        for form in token.forms[:1]:
+            yield token.kind, 60.0 * int(form[:2]) + int(form[3:5]) if token.kind == "time" else form
+        return
+    if token.unit:
+        measure = token.unit.measures[0]
+        yield (measure.dimension, value), 0.0
+        yield measure.dimension, float(amount(value, measure))
+    elif token.kind == "implied":
+        return
+    else:
+        yield from ((("counted", noun.removesuffix("s")), float(value)) for noun in nouns[-1:])
+    yield value.copy_abs(), 0.0
+    if not token.unit and not token.spelled:
+        yield token.kind, float(value)
 
 
-def _gap(first: float, second: float) -> float:
-    return abs(first - second) / (abs(first) + abs(second) or 1)
+@cache
+def _shelves(facts: Facts) -> dict[Hashable, list[tuple[Position, str]]]:
+    shelves = defaultdict(list)
+    for token in facts.tokens:
+        nouns = () if token.unit else nouns_after(token, facts.text)
+        for shelf, position in _places(token, nouns):
+            shelves[shelf].append((position, token.text))
+    return {shelf: sorted(items) for shelf, items in shelves.items()}
 
 
-def _form_distance(token: Token, other: Token) -> float:
-    mine, theirs = token.forms[0], other.forms[0]
-    if token.kind == "time":
-        return abs(_minutes(mine) - _minutes(theirs))
-    return -len(commonprefix((mine, theirs))) - len(commonprefix((mine[::-1], theirs[::-1]))) / 2
-
-
-def _minutes(time: str) -> int:
-    return 60 * int(time[:2]) + int(time[3:5])
+def _gap(first: Position, second: Position) -> float:
+    return -len(commonprefix((first, second))) if isinstance(first, str) else float(abs(first - second))

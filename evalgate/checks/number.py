@@ -1,10 +1,12 @@
 """`number`: the answer arrives at the expected number."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_UP, Context, Decimal
+from functools import partial
 from typing import Any, ClassVar, Self
 
-from evalgate.checks.final_number import Reading, read_auto, read_last, read_stated
+from evalgate.checks.final_number import Reading, read_auto, read_last, read_stated, tidied
 from evalgate.errors import CheckError, quote
 from evalgate.model import Check, Subject
 from evalgate.results import Failure, Span
@@ -15,6 +17,8 @@ from evalgate.text.views import Text
 
 MOST_DIGITS = 1000
 _ZERO = Decimal(0)
+# An answer may have any length or exponent. Rounding its distance up, at more digits than a bound has, changes no verdict.
+_OUTWARD = Context(3 * MOST_DIGITS, ROUND_UP, MIN_EMIN, MAX_EMAX, traps=[])
 
 
 class NumberCheck(Check, frozen=True, gc=False):
@@ -27,20 +31,16 @@ class NumberCheck(Check, frozen=True, gc=False):
     pattern: str = ""  # when `extract` is "pattern"
 
     @property
-    def margin(self) -> Decimal:
-        relative = EXACT.multiply(self.value.copy_abs(), EXACT.scaleb(self.percent, -2))
-        return max(relative, self.absolute)
+    def relative(self) -> Decimal:
+        return EXACT.multiply(self.value.copy_abs(), EXACT.scaleb(self.percent, -2))
 
     def grade(self, subject: Subject) -> Failure | None:
         reading = self._read(subject)
         spans = (reading.span,) if reading.span else ()
         if reading.value is None:
             return self.fail(f"{reading.place} Expected {self._expected()}.", spans)
-        if reading.value == self.value:
-            return None
-        # The answer is only compared, never subtracted: it may have any exponent.
-        margin = self.margin
-        if margin and EXACT.subtract(self.value, margin) <= reading.value <= EXACT.add(self.value, margin):
+        distance = _OUTWARD.subtract(reading.value, self.value).copy_abs()
+        if distance <= self.absolute or distance <= self.relative:
             return None
         return self.fail(f"Expected {self._expected()}, but read {_shown(reading.value)} from {reading.place}.", spans)
 
@@ -59,9 +59,8 @@ class NumberCheck(Check, frozen=True, gc=False):
         return ", ".join(options)
 
     def loosens(self, old: Self) -> bool:
-        if self.value == old.value:
-            return self.margin > old.margin
-        return self.margin > old.margin and (self.percent > old.percent or self.absolute > old.absolute)
+        is_wider = max(self.relative, self.absolute) > max(old.relative, old.absolute)
+        return is_wider and (self.percent > old.percent or self.absolute > old.absolute)
 
     def _expected(self) -> str:
         bounds = [f"{_shown(self.percent)}%"] * bool(self.percent) + [_shown(self.absolute)] * bool(self.absolute)
@@ -79,20 +78,17 @@ class NumberCheck(Check, frozen=True, gc=False):
 
 
 def _read_pattern(source: str, text: Text) -> Reading:
-    """The last match, or its first group that took part."""
-    pattern = compile_pattern(source)
-    place = f"the last match of {quote(source)}"
-
-    def last_span(content: str) -> Span | None:
-        last = None
-        for last in pattern.finditer(content):  # noqa: B007
-            pass
-        return last and next((span for span in last.regs[1:] if span[0] >= 0), last.span())
-
-    for view in (text.lined.plain, text.folded, text.plain, text.digits):
-        if span := bounded(source, lambda: last_span(view.text)):  # noqa: B023
-            return read_stated(view, *span, place)
+    for view in dict.fromkeys((tidied(text), text.folded, text.plain, text.digits)):
+        if span := bounded(source, partial(_last_match, source, view.text), len(view.text)):
+            return read_stated(view, *span, f"the last match of {quote(source)}")
     return Reading(None, f"Nothing in the answer matches {quote(source)}.")
+
+
+def _last_match(source: str, text: str) -> Span | None:
+    """Its first group that took part, or else all of it."""
+    for last in deque(compile_pattern(source).finditer(text), maxlen=1):
+        return next((span for span in last.regs[1:] if span[0] >= 0), last.span())
+    return None
 
 
 def _canonical(number: Decimal) -> str:

@@ -55,7 +55,9 @@ def timetable(text: str, tokens: Sequence[Token]) -> Iterator[Entry]:
         for first, last in pairwise(tokens)
         if last.closes_range and last.kind == "time"
     ]
-    for run in _runs(text, sorted((*ranges, *named_days(text)), key=lambda entry: entry.start)) if ranges else ():
+    if not ranges:
+        return
+    for run in _runs(text, sorted((*ranges, *named_days(text)), key=lambda entry: entry.start)):
         groups = [list(group) for _, group in groupby(run, lambda entry: entry.hours is None)]
         if len(groups) % 2 or any(not entry.days and entry.hours is None for entry in run):
             yield from (entry for entry in run if entry.hours)

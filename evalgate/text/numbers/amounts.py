@@ -18,23 +18,21 @@ _LONGEST_EXPONENT = 5  # characters
 
 def read_amount(found: Found, text: str) -> Token:
     token = Token("number", found.start, found.end, text, found.span("figure"))
-    if text.isdigit() and text.isascii():
-        token.value = Decimal(text)
-        return token
     value = _read_figure(found, token)
-    if magnitude := found["magnitude"] or found["letter"]:
+    before, after = text[: token.figure[0] - token.start], text[token.figure[1] - token.start :]
+    if after and (magnitude := found["magnitude"] or found["letter"]):
         token.scale = MAGNITUDES[magnitude.lower()]
-    if value is not None:
-        value = EXACT.multiply(value, token.scale)
-        token.value = value.copy_negate() if found["sign"] or found["late_sign"] else value
-    if unit := found["currency"] or found["unit"]:
+        value = value and EXACT.multiply(value, token.scale)
+    is_negative = before and (found["sign"] or found["late_sign"])
+    token.value = value.copy_negate() if value and is_negative else value
+    if unit := (before and found["currency"]) or found["unit"]:
         token.unit = UNITS[unit.lower()]
     return token
 
 
 def _read_figure(found: Found, token: Token) -> Decimal | None:
     if digits := found["digits"]:
-        value = Decimal(digits.translate(_NO_SEPARATORS))
+        value = Decimal(digits if digits.isdigit() else digits.translate(_NO_SEPARATORS))
         if " " in digits:
             token.parts = tuple(map(Decimal, digits.split()))
     elif digits := found["comma"]:

@@ -29,9 +29,14 @@ def tokenise(text: str) -> list[Token]:
 
 
 def _read(found: Found, text: str) -> Token:
+    span = found.start, found.end
+    if text.isdecimal():
+        return Token("number", *span, text, span, Decimal(text))
     if found["number"]:
         return read_amount(found, text)
-    span = found.start, found.end
+    for group, kind, forms in _FORMS:
+        if found[group]:
+            return Token(kind, *span, text, span, forms=forms(found))
     if implied := found["implied"].lower():
         unit = UNITS.get(found["implied_unit"].lower())
         return Token("implied", *span, text, found.span("implied"), Decimal(IMPLIED[implied]), unit, spelled=True)
@@ -39,9 +44,6 @@ def _read(found: Found, text: str) -> Token:
         return Token("ordinal", *span, text, span, Decimal(words_value(text)), spelled=True)
     if found["ordinal"]:
         return Token("ordinal", *span, text, span, Decimal(text[:-2].replace(",", "")))
-    for group, kind, forms in _FORMS:
-        if found[group]:
-            return Token(kind, *span, text, span, forms=forms(found))
     return Token("identifier", *span, text, span, forms=(_LOOSE_JOINT.sub("", text.lower()),))
 
 
