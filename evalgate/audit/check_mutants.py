@@ -70,7 +70,7 @@ def _variants(check: Check) -> Iterator[_Variant]:
         for entry in check.accepted:
             rest = tuple(other for other in check.accepted if other != entry)
             yield _without(entry[0], replace(check, accepted=rest), "pass")
-    elif isinstance(check, NumberCheck) and check.margin:
+    elif isinstance(check, NumberCheck) and (check.relative or check.absolute):
         yield from _other_margins(check)
     elif isinstance(check, Limit):
         yield _strict(replace(check, most=EXACT.subtract(check.most, _HAIR)), check.most)
@@ -98,7 +98,7 @@ def _other_margins(check: NumberCheck) -> Iterator[_Variant]:
     def within(margin: Decimal) -> NumberCheck:
         return replace(check, percent=Decimal(0), absolute=margin)
 
-    margin = check.margin
+    margin = max(check.relative, check.absolute)
     edge, double = EXACT.add(check.value, margin), EXACT.multiply(margin, 2)
     beyond = f"a fail example just above {canonical(edge)}"
     yield _Variant("tolerance-widened", within(double), "has twice the tolerance", beyond)

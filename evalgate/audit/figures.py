@@ -213,7 +213,7 @@ def _mutant(original: Original, mutation: str, token: Token, edits: Sequence[Edi
         if was[0].isdigit():  # Where right answers may leave the figure out, forbid any other of its shape.
             shape = re.sub(r"\d+", r"\\d+", literal(was))
             fixes.append(("must_not", rf"(?<![\d.,:])(?!{literal(was)}(?!\d)){shape}"))
-    if isinstance(check, NumberCheck) and check.margin:
+    if isinstance(check, NumberCheck) and (check.percent or check.absolute):
         fixes[:0] = _narrower(check)
     fixes.append(("not_contains", now))
     target = f"{identity(token)}{' period' * (start > token.end)}"
