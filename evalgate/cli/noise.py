@@ -6,16 +6,16 @@ import click
 
 from evalgate.checks.grading import grade
 from evalgate.cli.options import format_option
-from evalgate.cli.output import print_result
+from evalgate.cli.output import print_result, progress
 from evalgate.errors import Location, NoVerdict, Problem, counted, quote
 from evalgate.gate.noise import ACCEPTABLE
 from evalgate.gate.repeatability import FlakyCase, Repeatability, is_strict, survey
 from evalgate.inputs.config import Request, load_config
 from evalgate.inputs.snapshot import load_snapshot
 from evalgate.inputs.tree import WorkTree
-from evalgate.model import Context
 from evalgate.reports.json import dumps
 from evalgate.reports.logs import log_safe
+from evalgate.run import candidate_context
 
 _CASES_SHOWN = 20
 _ENOUGH_TO_TELL = 5
@@ -36,7 +36,7 @@ def command(config_path: str | None, cases: str | None, candidate: str | None, f
         cause = "No case has more than one answer, so nothing can be seen to vary."
         remedy = "Run “evalgate record --samples 5 -o repeats.jsonl”, then “evalgate noise --candidate repeats.jsonl”."
         raise NoVerdict(Problem(Location(config.candidate[0].path), cause, remedy))
-    context = Context(snapshot.documents or {})
+    context = candidate_context(snapshot, WorkTree(), progress)
     graded = ((case, [grade(case, case.checks, answer, context) for answer in answers[case.id]]) for case in repeated)
     found = survey(graded, len(snapshot.cases), config.samples)
     if format_name == "json":

@@ -6,6 +6,7 @@ import pytest
 
 from evalgate.gate.noise import false_block_chance, recommended_samples
 from evalgate.gate.sampling import Tally, case_drops, suite_drop
+from tests.judge.server import JudgeServer
 
 
 def test_a_stable_suite_needs_one_sample():
@@ -102,3 +103,12 @@ def test_single_answers_get_the_command_that_records_more(noise):
     result = noise([{"id": "a", "contains": "yes"}], {"a": ["yes"]})
     assert result.exit_code == 2
     assert "evalgate record --samples 5" in result.stderr
+
+
+def test_rubrics_go_to_the_judge(noise, suite, monkeypatch):
+    suite({"evalgate.yml": {"judge": {"provider": "openai", "model": "m"}}})
+    with JudgeServer() as server:
+        for name, value in (server.environment() | {"no_proxy": "*"}).items():
+            monkeypatch.setenv(name, value)
+        result = noise([{"id": "a", "question": "Open?", "rubric": "Is polite."}], {"a": ["Yes.", "A rude no."]})
+    assert "1/2  “a” on “rubric: Is polite.”" in result.stdout
