@@ -16,6 +16,7 @@ from evalgate.inputs.tree import Tree, WorkTree
 from evalgate.model import Answers, Context, JudgeTask, Ruling, Snapshot, Subject, Suite
 from evalgate.results import ERROR_CODE, Finding, JudgeUsage, Report
 from evalgate.text.views import Text
+from evalgate.workers import spread
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
@@ -24,7 +25,7 @@ def check(request: Request, work_tree: WorkTree, find_base: BaseFinder, today: d
     suite, commit = load_suite(request, work_tree, find_base)
     terms = Terms(suite, today)
     rulings, usage = _consult_judge(terms, commit if commit and terms.uses_base_judge else work_tree, progress)
-    report = decide(terms, rulings)
+    report = decide(terms, rulings, spread)
     return replace(
         report,
         findings=report.findings + _audit_edits(terms),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from evalgate.errors import Location, counted, quote
-from evalgate.gate.hearing import Hearing, hear
+from evalgate.gate.hearing import Hearing, Spread, hear, same_answers
 from evalgate.gate.sampling import blocks_at
 from evalgate.gate.summary import summarise
 from evalgate.gate.terms import Terms
@@ -16,10 +16,10 @@ from evalgate.results import ANSWER_CODES, CaseResult, Finding, Report, Retrieva
 _TOO_NOISY = 0.1  # the chance of a false block at which the report says so
 
 
-def decide(terms: Terms, rulings: Mapping[JudgeTask, Ruling]) -> Report:
+def decide(terms: Terms, rulings: Mapping[JudgeTask, Ruling], spread: Spread = map) -> Report:
     before, after = Context(terms.baseline_documents, rulings), Context(terms.documents, rulings)
-    hearing = hear(terms.trials(), before, after)
-    edits = _baseline_edits(terms, hear(terms.baseline_trials(), before, after))
+    hearing = hear(list(terms.trials()), before, after, spread)
+    edits = _baseline_edits(terms, hear(list(terms.baseline_trials()), before, after, spread))
     findings = [*map(terms.waivers.apply, hearing.findings), *terms.findings, *map(terms.waivers.apply, edits)]
     findings += terms.waivers.warnings(lambda waiver: _was_tested(waiver, terms))
     cases = _with_waived(hearing.cases, findings)
@@ -122,5 +122,5 @@ def _notes(terms: Terms, hearing: Hearing, kinds: set[str]) -> Iterator[str]:
         yield "Grounding covers citations, numbers, times, addresses and identifiers. Other claims were not checked."
     if terms.baseline is not None and (unanswered := sum(case.baseline is None for case in hearing.cases)):
         yield f"The baseline has no answer for {unanswered:,}/{cases:,} cases, which count as not passed in its rate."
-    if hearing.unchanged == cases:
+    if all(same_answers(trial.baseline, trial.candidate) for trial in terms.trials()):
         yield "The candidate's answers are identical to the baseline's, so no answer could regress."

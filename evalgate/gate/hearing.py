@@ -1,7 +1,9 @@
 """Grades both sides of every trial and applies the rules on answers: each case's own, then the suite's."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import astuple, replace
@@ -13,6 +15,9 @@ from evalgate.gate.sides import baseline_side, candidate_side
 from evalgate.model import Answer, Context
 from evalgate.results import CaseResult, Finding, Side, Status
 
+# `map`, or something that does the same on several cores.
+Spread = Callable[[Callable[[Trial], Any], Sequence[Trial]], Iterable[Any]]
+
 _STABLE = Tally(1, 1, 1, 1)
 
 
@@ -20,31 +25,21 @@ class Hearing(Struct):
     cases: list[CaseResult] = []
     findings: list[Finding] = []
     tallies: Counter[Tally] = field(default_factory=Counter)
-    unchanged: int = 0  # cases whose answers are the same on both sides
 
 
-def hear(trials: Iterable[Trial], before: Context, after: Context) -> Hearing:
+def hear(trials: Sequence[Trial], before: Context, after: Context, spread: Spread = map) -> Hearing:
     hearing = Hearing()
     dropped: dict[int, Tally] = {}  # by position, the cases that pass less often and do not block by themselves
     blocked: Counter[Tally] = Counter()
     stable = 0
-    same_context = before.documents is after.documents
-    for trial in trials:
+    for graded, trial in zip(spread(partial(_grade_sides, before, after), trials), trials, strict=True):
         case = trial.case
-        checks = case.checks + trial.replaced
-        baseline = [grade(case, checks, answer, before) for answer in trial.baseline]
-        unchanged = same_answers(trial.baseline, trial.candidate)
-        hearing.unchanged += unchanged
-        if unchanged and same_context:
-            candidate = baseline
-        else:
-            candidate = [grade(case, checks, answer, after) for answer in trial.candidate]
-        if candidate == baseline == [()] and trial.samples == 1 and not case.references:
-            # The usual case, kept short for speed.
+        if graded is None:
             sides = Side(True, trial.baseline[0].text), Side(True, trial.candidate[0].text)
             hearing.cases.append(CaseResult(case.id, "passed", case.question, case.tags, case.location, *sides))
             stable += 1
             continue
+        baseline, candidate = graded
         findings, tally = compare(trial, baseline, candidate)
         if tally is not None:
             hearing.tallies[tally] += 1
@@ -58,6 +53,20 @@ def hear(trials: Iterable[Trial], before: Context, after: Context) -> Hearing:
     if dropped:
         _weigh_drops(hearing, dropped, blocked)
     return hearing
+
+
+def _grade_sides(before: Context, after: Context, trial: Trial) -> tuple[Outcomes, Outcomes] | None:
+    """None for the usual case, which is kept short for speed: one passing answer a side, and nothing more to say."""
+    case = trial.case
+    checks = case.checks + trial.replaced
+    baseline = [grade(case, checks, answer, before) for answer in trial.baseline]
+    if before.documents is after.documents and same_answers(trial.baseline, trial.candidate):
+        candidate = baseline
+    else:
+        candidate = [grade(case, checks, answer, after) for answer in trial.candidate]
+    if candidate == baseline == [()] and trial.samples == 1 and not case.references:
+        return None
+    return baseline, candidate
 
 
 def same_answers(these: Sequence[Answer], those: Sequence[Answer]) -> bool:

@@ -1,0 +1,42 @@
+"""Time and memory of a whole process, its workers included. Linux only."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+EVALGATE = [str(Path(sys.executable).with_name("evalgate"))]
+Command = Sequence[str]
+
+
+def seconds(commands: dict[str, Command], folder: Path, runs: int) -> dict[str, float]:
+    """Each command's median. They take turns, so that a slow moment of the machine falls on all alike."""
+    times: dict[str, list[float]] = {name: [] for name in commands}
+    for _ in range(runs):
+        for name, command in commands.items():
+            start = time.perf_counter()
+            finished = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            times[name].append(time.perf_counter() - start)
+            if finished.returncode not in (0, 1) or b"Traceback" in finished.stderr:
+                sys.exit(f"{name} failed: {finished.stderr.decode()[:2000]}")
+    return {name: median(each) for name, each in times.items()}
+
+
+def peak_mib(command: Command, folder: Path) -> float:
+    """The largest sum of proportional set sizes, so pages that a worker shares with its parent count once."""
+    peak = 0
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(OSError, StopIteration):  # A process may end while it is read.
+                workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+                peak = max(peak, sum(_pss_kib(pid) for pid in (process.pid, *workers)))
+            time.sleep(0.01)
+    return peak / 1024
+
+
+def _pss_kib(pid: int | str) -> int:
+    lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("Pss:"))

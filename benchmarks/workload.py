@@ -1,0 +1,70 @@
+"""Made-up suites for the speed benchmarks, from a fixed seed."""
+
+import json
+import random
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+_THINGS = ["pump", "valve", "filter", "sensor", "boiler", "relay", "heater", "gauge", "nozzle", "timer"]
+_ACTIONS = ["drain", "restart", "rinse", "inspect", "isolate", "bleed", "prime"]
+_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_PLAIN = [
+    "Check that the panel is closed before you go on.",
+    "The display shows the progress while it runs.",
+    "If the light stays red, call the service desk.",
+    "Keep the area around the unit dry and clear.",
+    "Write the date in the logbook when you are done.",
+    "You may hear a click, which is normal.",
+]
+_RICH = [
+    "**Don’t** open the panel — it’s still warm.",
+    "See the [manual](https://example.com/manual) for the café model.",
+    "\n- Keep it under 40 °C.\n- Use *both* hands.\n",
+    "It takes about twenty-five turns, “give or take”.",
+    "Set `mode` to eco for a naïve first run…",
+]
+REGRESS_EVERY = 50
+
+
+def pattern_rows(size: int, seed: int = 0) -> Iterator[tuple[Row, Row, Row]]:
+    """A case with two `must` and one `must_not`, nearly all distinct, and its answers of about 300 characters.
+
+    A third of the answers carry Markdown, number words and non-ASCII text. One candidate in fifty regresses.
+    """
+    chance = random.Random(seed)
+    for number in range(size):
+        thing, action, minutes = chance.choice(_THINGS), chance.choice(_ACTIONS), chance.randrange(2, 13)
+        part, code = f"{thing[0]}{number}", 100 + number
+        case = {
+            "id": f"case-{number}",
+            "question": f"How do I {action} {thing} {part}?",
+            "tags": [thing],
+            "must": [rf"\b{minutes} ?(min|minutes)\b|\bcode {code}x", rf"\b{thing} {part}\b"],
+            "must_not": [rf"\bsafe to (skip|ignore) step {code}\b"],
+        }
+        answers = []
+        for is_candidate in (False, True):
+            is_rich = chance.randrange(3) == 0
+            wait = f"**{_WORDS[minutes - 2]}** minutes" if is_rich else f"{minutes} minutes"
+            if is_candidate and number % REGRESS_EVERY == 7:
+                wait = "a while"
+            sentences = chance.sample(_PLAIN, 3 if is_rich else 5) + (chance.sample(_RICH, 2) if is_rich else [])
+            sentences.insert(chance.randrange(6), f"To {action} {thing} {part}, switch it off and wait {wait}.")
+            answers.append({"id": case["id"], "answer": " ".join(sentences)})
+        yield case, answers[0], answers[1]
+
+
+def write_lines(path: Path, rows: Iterable[Row]) -> None:
+    with path.open("w", encoding="utf-8") as stream:
+        stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def write_suite(folder: Path, size: int) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    for position, name in enumerate(("cases", "baseline", "candidate")):
+        write_lines(folder / f"{name}.jsonl", (rows[position] for rows in pattern_rows(size)))
+    (folder / "evalgate.yml").write_text("cases: cases.jsonl\nbaseline: baseline.jsonl\ncandidate: candidate.jsonl\n")
+    return folder
