@@ -1,9 +1,8 @@
 """Asking the judge: each distinct input once, through the cache, a few at a time."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager, closing
-from threading import Event
+from threading import Lock, Thread
 from typing import TypeVar
 
 from evalgate.errors import NoVerdict, Problem, quote
@@ -51,35 +50,37 @@ class Judge:
 
     def _fetch_all(self, tasks: list[Task], prompt_of: Callable[[Task], Prompt], label: str) -> dict[Task, Reply]:
         provider = self._connect()
-        stopped = Event()
-
-        def fetch(task: Task) -> tuple[Reply, Completion] | None:
-            # After a failure no call starts, while those under way finish and are cached.
-            if stopped.is_set():
-                return None
-            try:
-                return self._fetch(provider, prompt_of(task), task.question)
-            except Exception:
-                stopped.set()
-                raise
-
+        pending, lock = iter(tasks), Lock()
         replies: dict[Task, Reply] = {}
-        with (
-            closing(provider),
-            self._progress(label, len(tasks)) as advance,
-            ThreadPoolExecutor(self.settings.concurrency) as pool,
-        ):
+        failures: list[BaseException] = []
+
+        def take() -> Task | None:
+            # After a failure no call starts, while those under way finish and are cached.
+            with lock:
+                return None if failures else next(pending, None)
+
+        def work(advance: Callable[[], None]) -> None:
             try:
-                futures = {pool.submit(fetch, task): task for task in tasks}
-                for future in as_completed(futures):
-                    if fetched := future.result():
-                        replies[futures[future]], completion = fetched
+                while task := take():
+                    reply, completion = self._fetch(provider, prompt_of(task), task.question)
+                    with lock:
+                        replies[task] = reply
                         self._calls += 1
                         self._input_tokens += completion.input_tokens
                         self._output_tokens += completion.output_tokens
                         advance()
-            finally:
-                stopped.set()
+            except BaseException as error:
+                failures.append(error)
+
+        with closing(provider), self._progress(label, len(tasks)) as advance:
+            # Not an executor, whose threads would hold up Ctrl-C until a silent server had used every retry.
+            workers = [Thread(target=work, args=[advance], daemon=True) for _ in range(self.settings.concurrency)]
+            for worker in workers:
+                worker.start()
+            for worker in workers:
+                worker.join()
+        if failures:
+            raise failures[0]
         return replies
 
     def _fetch(self, provider: Provider, prompt: Prompt, question: str) -> tuple[Reply, Completion]:

@@ -2,6 +2,10 @@
 
 import json
 import shutil
+import signal
+import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -148,3 +152,19 @@ def test_the_faithfulness_example(evalgate, server, tmp_path):
     assert failures == {"renew": [], "chainsaw": [], "after-hours": ["rubric"]}
     assert (report["summary"]["judge"]["calibrated"], report["summary"]["judge"]["cached"]) == (True, 20)
     assert all(len(call.blocks("document")) == 1 for call in server.calls)
+
+
+def test_an_interrupt_does_not_wait_for_a_silent_server(suite, server):
+    suite(files())
+    asked, released = threading.Event(), threading.Event()
+    server.respond = lambda call: asked.set() or (released.wait() and None)
+    # A test runner in the background passes on an ignored SIGINT.
+    code = "import signal as s; s.signal(s.SIGINT, s.default_int_handler); import evalgate.cli as c; c.main()"
+    with subprocess.Popen([sys.executable, "-c", code, "check"], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert asked.wait(60)
+            process.send_signal(signal.SIGINT)
+            assert "Interrupted" in process.communicate(timeout=60)[1]
+            assert process.returncode == 2
+        finally:
+            released.set()
