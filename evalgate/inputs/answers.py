@@ -1,6 +1,6 @@
 """Rows to answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -14,18 +14,24 @@ from evalgate.inputs.problems import Problems, refuse
 from evalgate.inputs.rows import Row
 from evalgate.model import Answer, ToolCall
 
+_ARGUMENTS = ("arguments", "input", "args", "input_parameters", "inputParameters")
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
-def build_answers(rows: Iterable[Row], problems: Problems) -> dict[str, tuple[Answer, ...]]:
+def build_answers(
+    rows: Iterable[Row], problems: Problems, identify: Callable[[Row], str | None]
+) -> dict[str, tuple[Answer, ...]]:
+    """`identify` finds the case of a row that has no id."""
     answers: dict[str, tuple[Answer, ...]] = {}
     repeated: dict[str, dict[int, Answer]] = {}
     for path, line, row in rows:
-        case_id = str(row["id"]).strip()
         try:
+            case_id = str(row["id"]).strip() if "id" in row else identify((path, line, row))
             answer = build_answer(row, path, line)
         except NoVerdict as error:
             problems.add(error.problems[0])
+            continue
+        if case_id is None:
             continue
         if case_id not in answers:
             answers[case_id] = (answer,)
@@ -47,24 +53,22 @@ def build_answers(rows: Iterable[Row], problems: Problems) -> dict[str, tuple[An
 def build_answer(row: Mapping[str, Any], path: str, line: int | None) -> Answer:
     """From a row that the answers schema accepts."""
     value = row.get("answer")
-    text = value if type(value) is str else _as_text(value)
+    text = value if type(value) is str else as_text(value)
     if len(text) > bounds.ANSWER_CHARACTERS:
         cause = f"The answer is longer than the limit of {bounds.ANSWER_CHARACTERS:,} characters."
         raise refuse(path, line, cause, "Record only the part that is to be graded.")
-    if len(row) == 2 and text is value:
+    if len(row) == 2 and text is value and "id" in row:
         return Answer(text, path, line)
     if "answer" not in row and "error" not in row:
         cause = f"The row has neither “answer” nor “error”. It has {quote(', '.join(row))}."
         raise refuse(path, line, cause, "Rename the field, or name it in the source's “fields”.")
-    if isinstance(value, Decimal) and abs(value.adjusted()) > bounds.EXPONENT:
-        raise refuse(path, line, f"The number's exponent is past the limit of {bounds.EXPONENT}.", "Record it as text.")
     error, cited, calls, scores, sample = map(row.get, ("error", "cited", "tool_calls", "scores", "sample"))
     retrieved, passages = _retrieval(row.get("retrieved"))
     return Answer(
         text,
         path,
         line,
-        error=_as_text(error) if error else None,
+        error=as_text(error) if error else None,
         number=value if type(value) in (int, Decimal) else None,
         retrieved=retrieved,
         passages=passages,
@@ -86,7 +90,7 @@ def build_answer(row: Mapping[str, Any], path: str, line: int | None) -> Answer:
     )
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if value is None:
         return ""
     return str(value) if isinstance(value, str) else msgspec.json.format(_encode(value), indent=0).decode()
@@ -98,7 +102,7 @@ def _retrieval(retrieved: Any) -> tuple[tuple[str, ...] | None, dict[str, str] |
     documents = as_list(retrieved)
     if set(map(type, documents)) <= {str}:
         return tuple(documents), None
-    ids, passages = [], dict[str, str]()
+    ids, chunks = [], dict[str, list[str]]()
     for document in documents:
         if not isinstance(document, dict):
             ids.append(str(document))
@@ -107,9 +111,8 @@ def _retrieval(retrieved: Any) -> tuple[tuple[str, ...] | None, dict[str, str] |
         ids.append(document_id)
         if document.get("text") is not None:
             # Several chunks of one document may be retrieved.
-            earlier = passages.get(document_id)
-            passages[document_id] = f"{earlier}\n\n{document['text']}" if earlier else str(document["text"])
-    return tuple(ids), passages or None
+            chunks.setdefault(document_id, []).append(str(document["text"]))
+    return tuple(ids), {name: "\n\n".join(texts) for name, texts in chunks.items()} or None
 
 
 def _tool_call(call: Any, path: str, line: int | None) -> ToolCall:
@@ -120,7 +123,7 @@ def _tool_call(call: Any, path: str, line: int | None) -> ToolCall:
     name = call.get("name", call.get("function"))
     if not isinstance(name, str):
         raise refuse(path, line, "A tool call has no “name”.", "Record each call as {name, arguments}.")
-    arguments = next((call[key] for key in ("arguments", "input", "args") if key in call), None)
+    arguments = next((call[key] for key in _ARGUMENTS if key in call), None)
     if isinstance(arguments, str):
         try:
             arguments = from_json(arguments.encode(), allow_inf_nan=False, float_mode="decimal")

@@ -59,7 +59,7 @@ class BaseReader:
     def _answers(self, sources: Sources) -> Answers | None:
         problems, answers = Problems(), None
         with problems.tolerating():
-            answers = Reader(self._tree, problems, self._parsed).answers(self._tracked(sources))
+            answers = Reader(self._tree, problems, self._parsed).answers(self._tracked(sources), self._head.cases)
         return None if problems else answers
 
     def _read(self, request: Request, problems: Problems) -> Base | None:
@@ -81,7 +81,7 @@ class BaseReader:
             candidate=self._tracked(named.candidate),
         )
         side = "candidate" if named.baseline is None else "baseline"
-        snapshot = read_snapshot(self._tree, config, [side], problems, self._parsed)
+        snapshot = read_snapshot(self._tree, config, [side], problems, self._parsed, head.cases)
         inheriting = None
         if not cases:
             snapshot = replace(snapshot, cases=head.cases)  # They are made in CI.

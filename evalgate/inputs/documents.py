@@ -8,7 +8,7 @@ from evalgate.errors import Location, Problem, quote
 from evalgate.inputs import bounds
 from evalgate.inputs.problems import Problems, refuse
 from evalgate.inputs.rows import find_files, read_rows, syntax_of
-from evalgate.inputs.syntax.json import not_utf8
+from evalgate.inputs.syntax import not_utf8
 from evalgate.inputs.tree import Tree
 from evalgate.model import Source
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import chain, islice
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -18,15 +19,16 @@ _TYPE_NAMES = {
     "array": "a list",
     "object": "a mapping",
 }
+_MOST_FAULTS = 20  # of one row
 _BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "above"}
 
 
 def explain(schema: dict[str, Any], value: Any, path: str, line: int | None, case: str | None = None) -> list[Problem]:
     about = f"Case {quote(case)}: " if case else ""
+    faults = chain.from_iterable(map(_describe, Draft202012Validator(schema).iter_errors(value)))
     problems = [
         Problem(Location(path, line_of(value, keys, line)), about + cause, remedy, case)
-        for error in Draft202012Validator(schema).iter_errors(value)
-        for keys, cause, remedy in _describe(error)
+        for keys, cause, remedy in islice(faults, _MOST_FAULTS)
     ]
     # The two validators differ in corners, such as a line break at the end of a pattern's match.
     fallback = Problem(Location(path, line), f"{about}A value is not valid.", "Look for stray line breaks in it.", case)
@@ -44,6 +46,8 @@ def _describe(error: ValidationError) -> Iterator[tuple[list[str | int], str, st
             if key not in known:
                 remedy = did_you_mean(key, known) or f"The keys here are {', '.join(known)}."
                 yield [*keys, key], f"Unknown key {quote(key)}{where}.", remedy.strip()
+    elif error.validator == "anyOf":
+        yield from _describe(error.context[0])
     elif error.validator == "required":
         for key in schema["required"]:
             if key not in found:

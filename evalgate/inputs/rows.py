@@ -1,32 +1,38 @@
 """A source's files, as validated rows."""
 
-import os
 import posixpath
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from functools import partial
+from typing import Any
 
 from evalgate.errors import NoVerdict, Problem, quote
-from evalgate.inputs import bounds
+from evalgate.inputs import bounds, formats, streams
+from evalgate.inputs.content import SYNTAXES, Content, extension_of, read_content, read_document
+from evalgate.inputs.content import syntax_of as syntax_of
 from evalgate.inputs.problems import Problems, did_you_mean, refuse
-from evalgate.inputs.scalars import typed
-from evalgate.inputs.schema import acceptor, schema_of
-from evalgate.inputs.syntax import MarkedDict, MarkedList, json
+from evalgate.inputs.scalars import has_huge_number, scalar, typed
+from evalgate.inputs.schema import acceptor, schema_of, takes
+from evalgate.inputs.syntax import MarkedDict, Records, too_many_digits
 from evalgate.inputs.tree import Tree
 from evalgate.model import Source
 
 Row = tuple[str, int, dict[str, Any]]  # path, line, fields
+Imported = dict[Any, list[tuple[int, Any]]]  # Other tools' rows, kept for a second source that selects from them.
 
-SYNTAXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".yml": "yaml", ".yaml": "yaml"}
 # For the kinds of file that may be one mapping: the field that its values fill.
 _MAPPING_VALUES = {"answers": "answer", "documents": "text"}
 
 
-def read_rows(tree: Tree, source: Source, kind: str, problems: Problems) -> Iterator[Row]:
+def read_rows(
+    tree: Tree, source: Source, kind: str, problems: Problems, imported: Imported | None = None
+) -> Iterator[Row]:
     """`kind` names a schema. Rows that break it are added to `problems` and left out."""
     with problems.collecting():
+        _refuse_bad_options(source, kind)
         for path in find_files(tree, source):
             with problems.collecting(), tree.open(path) as stream:
-                yield from _valid_rows(stream, path, source, kind, problems)
+                rows = _read_file(stream, path, source, kind, problems, {} if imported is None else imported)
+                yield from _valid_rows(rows, path, kind, problems)
 
 
 def find_files(tree: Tree, source: Source) -> list[str]:
@@ -39,78 +45,130 @@ def find_files(tree: Tree, source: Source) -> list[str]:
     return paths
 
 
-def syntax_of(path: str) -> str | None:
-    return SYNTAXES.get(posixpath.splitext(path)[1].lower())
-
-
 def read_whole(tree: Tree, path: str, kind: str) -> Any:
     """A file that holds one value, such as the config, validated."""
     with tree.open(path) as stream:
-        value = _read_document(stream, path, "json" if syntax_of(path) == "json" else "yaml", kind)
+        raw = streams.unpacked(stream, path, bounds.ROW_BYTES).read()
+    value = read_document(raw, path, syntax_of(path), kind)
     value = typed({} if value is None else value, schema_of(kind))
+    for key, member in value.items() if isinstance(value, dict) else [("", value)]:
+        if has_huge_number([member]):
+            raise too_many_digits(path, getattr(value, "lines", {}).get(key) if key else 1)
     if not acceptor(kind)(value):
         raise NoVerdict(*_explain(value, path, 1, kind))
     return value
 
 
-def _valid_rows(stream: BinaryIO, path: str, source: Source, kind: str, problems: Problems) -> Iterator[Row]:
-    syntax = source.format or syntax_of(path)
-    if syntax not in SYNTAXES.values():
-        remedy = f"End its name in one of {', '.join(SYNTAXES)}, or set “format”."
-        raise refuse(path, None, "The file's format is not known.", remedy)
-    if syntax == "jsonl":
-        _check_stream(stream, path, bounds.FILE_BYTES)
-        rows = json.read_lines(stream, path, problems, nan_is_null=kind == "answers")
-    else:
-        rows = _split(_read_document(stream, path, syntax, kind), path, kind)
-    schema, accepts, is_yaml = schema_of(kind), acceptor(kind), syntax == "yaml"
+def _refuse_bad_options(source: Source, kind: str) -> None:
+    if source.format is not None and source.format not in (names := _format_names(kind)):
+        remedy = f"{did_you_mean(source.format, names)}Use one of: {', '.join(names)}."
+        raise NoVerdict(Problem(source.named_at, f"{quote(source.format)} is not a format for {kind}.", remedy))
+    if source.fields:
+        from evalgate.inputs.fields import refuse_unknown_fields
+
+        refuse_unknown_fields(source, kind)
+
+
+def _format_names(kind: str) -> list[str]:
+    return [*dict.fromkeys(SYNTAXES.values()), *formats.FORMATS.get(kind, ())]
+
+
+def _read_file(stream: Any, path: str, source: Source, kind: str, problems: Problems, imported: Imported) -> Records:
+    key = (path, kind, source.format, source.fields)
+    if source.select and key in imported:
+        return formats.selected(imported[key], path, source)
+    is_syntax = source.format in SYNTAXES.values()
+    syntax = source.format if is_syntax else syntax_of(path)
+    tool = None if is_syntax else source.format
+    if tool and (syntax is None or formats.FORMATS[kind][tool].syntax is None) and extension_of(path) != ".json":
+        syntax = formats.FORMATS[kind][tool].syntax
+    content = read_content(stream, path, syntax, kind, problems, partial(_is_column, source, kind))
+    tool = tool or formats.recognise(content, kind, source)
+    if tool is None:
+        if source.select:
+            raise formats.nothing_to_select(path)
+        return _own_rows(content, source, kind)
+    problems_before = len(problems)
+    rows = list(_typed(formats.import_rows(content, kind, tool, source), content, kind))
+    if source.select and len(problems) == problems_before:
+        imported[key] = rows
+    return formats.selected(rows, path, source)
+
+
+def _is_column(source: Source, kind: str, header: str) -> bool:
+    from evalgate.inputs.columns import plain_name, spellings
+
+    names = {*schema_of(kind)["properties"], *formats.column_names(kind), *(theirs for _, theirs in source.fields)}
+    return len(header) < 200 and not set(map(plain_name, names)).isdisjoint(filter(None, spellings(header)))
+
+
+def _own_rows(content: Content, source: Source, kind: str) -> Records:
+    if content.table is not None:
+        from evalgate.inputs.columns import table_rows
+
+        return table_rows(content.table, kind, source.fields, content.problems)
+    if isinstance(content.sample, bytes):
+        if content.sample.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+            raise refuse(content.path, None, "This is a workbook or an archive.", "Save the sheet as “CSV UTF-8”.")
+        remedy = (
+            f"End its name in one of {', '.join(SYNTAXES)}, or set “format” to one of {', '.join(_format_names(kind))}."
+        )
+        raise refuse(content.path, None, "The file's format is not known.", remedy)
+    rows = _split(content, kind, dict(source.fields)) if content.lines is None else content.lines
+    if source.fields:
+        from evalgate.inputs.fields import Mapper
+
+        rows = Mapper(source.fields).rows(rows, content.path, is_strict="additionalProperties" in schema_of(kind))
+    return _typed(rows, content, kind)
+
+
+def _typed(rows: Records, content: Content, kind: str) -> Records:
+    schema = schema_of(kind)
+    return ((line, typed(row, schema)) for line, row in rows) if content.syntax == "yaml" else rows
+
+
+def _split(content: Content, kind: str, fields: dict[str, str]) -> Records:
+    document = content.document
+    if isinstance(document, list):
+        yield from content.records()
+    elif isinstance(document, MarkedDict) and kind in _MAPPING_VALUES:
+        field = fields.get(_MAPPING_VALUES[kind], _MAPPING_VALUES[kind])
+        marks = {field, field.partition(".")[0], fields.get("error", "error")}
+        for key, value in document.items():
+            is_row = isinstance(value, dict) and not marks.isdisjoint(value)
+            yield document.lines[key], {**(value if is_row else {field: value}), fields.get("id", "id"): key}
+    elif isinstance(document, MarkedDict) and isinstance(document.get(kind), list) and len(document) == 1:
+        yield from content.records(kind)
+    elif document is not None:
+        remedy = "Make its outermost value a list; in YAML each item starts with a dash."
+        raise refuse(content.path, 1, f"The file does not hold a list of {kind}.", remedy)
+
+
+def _valid_rows(rows: Records, path: str, kind: str, problems: Problems) -> Iterator[Row]:
+    accepts = acceptor(kind)
     for line, row in rows:
-        if is_yaml:
-            row = typed(row, schema)
-        if accepts(row):
+        if has_huge_number(row if type(row) is dict else [row]):
+            problems.add(too_many_digits(path, line).problems[0])
+        elif accepts(row):
             yield path, line, row
-            continue
-        if not is_yaml and isinstance(row, dict):
-            # A table that is exported as JSON has null in its empty cells.
-            row = {key: value for key, value in row.items() if value is not None}
-        if accepts(row):
-            yield path, line, row
+        elif type(row) is dict and not has_huge_number(tidy := _as_exported(row, kind)) and accepts(tidy):
+            yield path, line, tidy
         else:
-            for problem in _explain(row, path, line, kind):
+            for problem in _explain(row if type(row) is not dict else _without_nulls(row), path, line, kind):
                 problems.add(problem)
 
 
-def _read_document(stream: BinaryIO, path: str, syntax: str, kind: str) -> Any:
-    _check_stream(stream, path, bounds.DOCUMENT_BYTES)
-    if syntax == "json":
-        return json.read_document(stream.read(), path, nan_is_null=kind == "answers")
-    from evalgate.inputs.syntax import yaml
-
-    return yaml.read_document(stream.read(), path)
-
-
-def _check_stream(stream: BinaryIO, path: str, limit: int) -> None:
-    if stream.read(len(bounds.LFS_POINTER)) == bounds.LFS_POINTER:
-        remedy = "Run “git lfs pull”, or set “lfs: true” on the checkout step."
-        raise refuse(path, 1, "This is a Git LFS pointer, not the file's content.", remedy)
-    if stream.seek(0, os.SEEK_END) > limit:
-        cause = f"The file is larger than the limit of {limit // bounds.MIB:,} MiB."
-        raise refuse(path, None, cause, "Split it, and name the parts with a glob.")
-    stream.seek(0)
+def _as_exported(row: dict[str, Any], kind: str) -> dict[str, Any]:
+    """A table that is exported as JSON has null in its empty cells, and may have its numbers in quotes."""
+    row = _without_nulls(row)
+    for key, schema in schema_of(kind)["properties"].items():
+        if isinstance(row.get(key), str) and not takes(schema, "string"):
+            row[key] = scalar(row[key], schema)
+    return row
 
 
-def _split(document: Any, path: str, kind: str) -> Iterator[tuple[int, Any]]:
-    if isinstance(document, MarkedList):
-        yield from zip(document.lines, document, strict=True)
-    elif isinstance(document, MarkedDict) and kind in _MAPPING_VALUES:
-        field = _MAPPING_VALUES[kind]
-        for key, value in document.items():
-            is_row = isinstance(value, dict) and (field in value or "error" in value)
-            row = MarkedDict(value if is_row else {field: value}, id=key)
-            row.lines = {}
-            yield document.lines[key], row
-    elif document is not None:
-        raise refuse(path, 1, f"The file does not hold a list of {kind}.", "Make its outermost value a list.")
+def _without_nulls(row: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in row.items() if value is not None or key == "answer"}
 
 
 def _explain(row: Any, path: str, line: int, kind: str) -> list[Problem]:

@@ -4,55 +4,77 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from evalgate.inputs.schema import Schema
+from evalgate.inputs import bounds
+from evalgate.inputs.schema import Schema, branch, member
 from evalgate.inputs.syntax import MarkedDict, MarkedList, Plain
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,100}(?:_[0-9]{3})*(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?")
-_NULLS = ("", "~", "null", "Null", "NULL")
+_NUMBER = r"[-+]?(?:[0-9]{1,2000}(?:_[0-9]{3}){0,99}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _BOOLEANS = {"true": True, "false": False}
-_ANSWERS = {"yes": True, "no": False, "on": True, "off": False, "y": True, "n": False, "1": True, "0": False}
-_ANYTHING: Schema = {}
+_ANSWERS = _BOOLEANS | dict.fromkeys(("yes", "on", "y", "1"), True) | dict.fromkeys(("no", "off", "n", "0"), False)
+_TOO_LARGE: int = 10**bounds.DIGITS
 
 
 def typed(value: Any, schema: Schema, in_list: bool = False) -> Any:
-    if "if" in schema:
-        schema = schema["then" if _has_type(value, schema["if"]["type"]) else "else"]
-    if isinstance(value, Plain):
-        return _scalar(str(value), schema, in_list)
-    if isinstance(value, MarkedDict):
-        known, other = schema.get("properties", _ANYTHING), schema.get("additionalProperties") or _ANYTHING
-        members = MarkedDict({key: typed(item, known.get(key, other)) for key, item in value.items()})
-        members.lines = value.lines
-        return members
-    if isinstance(value, MarkedList):
-        items = MarkedList([typed(item, schema.get("items", _ANYTHING), True) for item in value])
-        items.lines = value.lines
-        return items
-    return value
+    """A copy, since an alias may put one value under two schemas."""
+    if type(value) is Plain:
+        text = str(value)
+        if "if" in schema:
+            schema = branch(schema, "boolean" if text.lower() in _BOOLEANS else "string")
+        # In a list of texts, as in `must_not: [null, undefined]`, it is the word that is meant.
+        if text in _NULLS and not (in_list and text and "string" in schema.get("type", ())):
+            return None
+        return scalar(text, schema)
+    copy: Any
+    if isinstance(value, dict):
+        schema = branch(schema, "object")
+        copy = MarkedDict({key: typed(item, member(schema, key)) for key, item in value.items()})
+    elif isinstance(value, list):
+        schema = branch(schema, "array").get("items", {})
+        copy = MarkedList([typed(item, schema, True) for item in value])
+    else:
+        return value
+    copy.lines = getattr(value, "lines", ())
+    return copy
 
 
-def _has_type(value: Any, kind: str) -> bool:
-    if kind == "boolean":
-        return isinstance(value, bool) or (isinstance(value, Plain) and value.lower() in _BOOLEANS)
-    return isinstance(value, list if kind == "array" else dict)
-
-
-def _scalar(text: str, schema: Schema, in_list: bool) -> Any:
+def scalar(text: str, schema: Schema) -> Any:
     types = schema.get("type", ())
-    # In a list of texts, as in `must_not: [null, undefined]`, it is the word that is meant.
-    if text in _NULLS and not (in_list and text and "string" in types):
-        return None
     if "enum" in schema:
-        word = text.lower()
-        meant = _BOOLEANS.get(word, _ANSWERS.get(word, word))
+        meant = _ANSWERS.get(text.lower(), text.lower())
         return meant if meant in schema["enum"] else text
-    if not types and text in _BOOLEANS:
-        return _BOOLEANS[text]
-    if (not types or "number" in types or "integer" in types) and _NUMBER.fullmatch(text):
-        number = int(text) if text.lstrip("+-").replace("_", "").isdigit() else Decimal(text)
+    takes_text = not types or "string" in types
+    if text[:1] in "0123456789+-." and (not types or "number" in types or "integer" in types):
+        number = _number(text)
         # Where text is allowed too, only a number that reads back the same loses nothing.
-        if (types and "string" not in types) or str(number) == text:
+        if number is not None and (not takes_text or str(number) == text):
             return number
-    if "boolean" in types and "string" not in types:
-        return (_BOOLEANS | _ANSWERS).get(text.lower(), text)
-    return text
+    if not types:
+        return _BOOLEANS.get(text.lower(), text)
+    return _ANSWERS.get(text.lower(), text) if "boolean" in types and not takes_text else text
+
+
+def _number(text: str) -> int | Decimal | None:
+    if not re.fullmatch(_NUMBER, text):
+        return None
+    try:
+        return int(text) if text.lstrip("+-").replace("_", "").isdigit() else Decimal(text)
+    except ArithmeticError:  # Too large even for a Decimal. This one is refused in its place.
+        return _TOO_LARGE
+
+
+def has_huge_number(values: Any) -> bool:
+    """Arithmetic on 1e999999999, and even validating it, would not end."""
+    for value in values.values() if isinstance(values, dict) else values:
+        kind = type(value)
+        if kind is str:
+            continue
+        if kind is int:
+            if abs(value) >= _TOO_LARGE:
+                return True
+        elif kind is Decimal:
+            if abs(value.adjusted()) >= bounds.DIGITS or len(str(value)) > bounds.DIGITS:
+                return True
+        elif isinstance(value, list | dict) and has_huge_number(value):
+            return True
+    return False

@@ -45,6 +45,22 @@ def schema_errors(kind: str, value: Any) -> list[str]:
     return [problem.cause for problem in explain(schema_of(kind), value, "", None)]
 
 
+def branch(schema: Schema, kind: str) -> Schema:
+    """The part that applies to a value of this JSON type. Our schemas branch on nothing else."""
+    part: Schema = schema["then" if schema["if"]["type"] == kind else "else"] if "if" in schema else schema
+    return part
+
+
+def member(schema: Schema, key: str) -> Schema:
+    found: Schema = schema.get("properties", {}).get(key) or schema.get("additionalProperties") or {}
+    return found
+
+
+def takes(schema: Schema, kind: str) -> bool:
+    schema = branch(schema, kind)
+    return "enum" not in schema and kind in schema.get("type", kind)
+
+
 def _inline(schema: Any, name: str) -> Any:
     if isinstance(schema, list):
         return [_inline(item, name) for item in schema]

@@ -11,8 +11,9 @@ from evalgate.inputs.answers import build_answers
 from evalgate.inputs.cases import build_cases
 from evalgate.inputs.config import missing_source
 from evalgate.inputs.documents import read_documents
+from evalgate.inputs.joining import Joiner
 from evalgate.inputs.problems import Problems, did_you_mean
-from evalgate.inputs.rows import Row, read_rows
+from evalgate.inputs.rows import Imported, Row, read_rows
 from evalgate.inputs.tree import Tree
 from evalgate.model import Answers, Case, Config, Context, Documents, Snapshot, Source
 
@@ -22,25 +23,32 @@ Parsed = dict[Any, Any]  # What was built from which content, so that an unchang
 T = TypeVar("T")
 
 
-def load_snapshot(tree: Tree, config: Config, sides: Collection[str] = SIDES) -> Snapshot:
+def load_snapshot(tree: Tree, config: Config, sides: Collection[str] = SIDES, needs_judge: bool = True) -> Snapshot:
     problems = Problems()
     snapshot = read_snapshot(tree, config, sides, problems)
-    check_snapshot(tree, snapshot, sides, problems)
+    check_snapshot(tree, snapshot, sides, problems, needs_judge=needs_judge)
     problems.raise_any()
     return snapshot
 
 
 def read_snapshot(
-    tree: Tree, config: Config, sides: Collection[str], problems: Problems, parsed: Parsed | None = None
+    tree: Tree,
+    config: Config,
+    sides: Collection[str],
+    problems: Problems,
+    parsed: Parsed | None = None,
+    stand_in_cases: Mapping[str, Case] | None = None,
 ) -> Snapshot:
-    """A role with no sources is None."""
+    """A role with no sources is None. Where the tree has no cases, answers are joined to the stand-ins."""
     reader = Reader(tree, problems, parsed)
+    cases = reader.cases(config.cases, config.defaults)
+    asked = cases or stand_in_cases or {}
     return Snapshot(
         config,
-        cases=reader.cases(config.cases, config.defaults),
+        cases=cases,
         documents=reader.documents(config.documents),
-        baseline=reader.answers(config.baseline or ()) if "baseline" in sides else None,
-        candidate=reader.answers(config.candidate) if "candidate" in sides else None,
+        baseline=reader.answers(config.baseline or (), asked) if "baseline" in sides else None,
+        candidate=reader.answers(config.candidate, asked) if "candidate" in sides else None,
     )
 
 
@@ -49,14 +57,24 @@ class Reader:
         self._tree = tree
         self._problems = problems
         self._parsed = parsed
+        self._imported: Imported = {}
 
     def cases(self, sources: Sources, defaults: Mapping[str, Any]) -> Mapping[str, Case]:
         rows = self._rows(sources, "cases")
         return self._once(f"cases {defaults!r}", sources, lambda: build_cases(rows, defaults, self._problems))
 
-    def answers(self, sources: Sources) -> Answers | None:
-        rows = self._rows(sources, "answers")
-        return self._once("answers", sources, lambda: build_answers(rows, self._problems)) if sources else None
+    def answers(self, sources: Sources, cases: Mapping[str, Case]) -> Answers | None:
+        """Rows that have no id are joined to `cases`."""
+        if not sources:
+            return None
+        joiner = Joiner(cases)
+
+        def build() -> tuple[Answers, Joiner]:
+            return build_answers(self._rows(sources, "answers"), self._problems, joiner.identify), joiner
+
+        answers, earlier = self._once("answers", sources, build)
+        # The same bytes are other answers once the questions have other ids.
+        return build()[0] if earlier.was_used and not earlier.joins_like(joiner) else answers
 
     def documents(self, sources: Sources) -> Documents | None:
         if not sources:
@@ -64,7 +82,9 @@ class Reader:
         return self._once("documents", sources, lambda: read_documents(self._tree, sources, self._problems))
 
     def _rows(self, sources: Sources, kind: str) -> Iterator[Row]:
-        return chain.from_iterable(read_rows(self._tree, source, kind, self._problems) for source in sources)
+        return chain.from_iterable(
+            read_rows(self._tree, source, kind, self._problems, self._imported) for source in sources
+        )
 
     def _once(self, role: str, sources: Sources, build: Callable[[], T]) -> T:
         if self._parsed is None:
@@ -99,6 +119,7 @@ def check_snapshot(
     sides: Collection[str],
     problems: Problems,
     is_left_behind: Callable[[str], bool] = lambda case_id: False,
+    needs_judge: bool = True,
 ) -> None:
     """What no single file shows. Only the suite under review is held to this, not its base."""
     config, cases = snapshot.config, snapshot.cases
@@ -106,7 +127,7 @@ def check_snapshot(
     read_whole = not problems
     if "candidate" in sides and not config.candidate:
         problems.add(missing_source(config.path, "candidate").problems[0])
-    for problem in chain(_same_file(tree, config), _missing_judge(snapshot)):
+    for problem in chain(_same_file(tree, config), _missing_judge(snapshot) if needs_judge else ()):
         problems.add(problem)
     if not read_whole:
         return
@@ -149,6 +170,6 @@ def _unknown_ids(
     for case_id in unknown:
         first = answers[case_id][0]
         remedy = f"{did_you_mean(case_id, unanswered)}Correct the id, add the case, or remove the answer."
-        yield Problem(
-            Location(first.path, first.line), f"Unknown id {quote(case_id)}: no case has it.", remedy, case_id
-        )
+        # A row with no id is known by its question.
+        cause = f"Unknown {'id or question' if ' ' in case_id else 'id'} {quote(case_id)}: no case has it."
+        yield Problem(Location(first.path, first.line), cause, remedy, case_id)

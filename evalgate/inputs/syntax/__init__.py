@@ -1,7 +1,14 @@
 """Bytes to values, with line numbers. One module per syntax."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, BinaryIO
+
+from evalgate.errors import NoVerdict
+from evalgate.inputs import bounds
+from evalgate.inputs.problems import refuse
+
+Records = Iterator[tuple[int, Any]]  # each with the line on which it starts
 
 
 class Plain(str):
@@ -29,6 +36,29 @@ def line_of(value: Any, keys: Iterable[str | int], line: int | None) -> int | No
     for key in keys:
         try:
             line, value = value.lines[key], value[key]
-        except (AttributeError, LookupError):
+        except (AttributeError, LookupError, TypeError):
             break
     return line
+
+
+def numbered_lines(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Split on line feeds only. A line past the limit comes cut short, and still longer than the limit."""
+    return enumerate(iter(partial(stream.readline, bounds.ROW_BYTES + 1), b""), 1)
+
+
+def too_long(path: str, line: int) -> NoVerdict:
+    cause = f"The row is longer than the limit of {bounds.ROW_BYTES // bounds.MIB} MiB."
+    return refuse(path, line, cause, "Write one row per line, and leave out very large fields.")
+
+
+def too_deep(path: str, line: int) -> NoVerdict:
+    return refuse(path, line, f"Values are nested deeper than the limit of {bounds.NESTING}.", "Flatten them.")
+
+
+def too_many_digits(path: str, line: int | None) -> NoVerdict:
+    cause = f"A number's exponent or length is past the limit of {bounds.DIGITS:,} digits."
+    return refuse(path, line, cause, "Write a smaller number, or put it in quotes if it is text.")
+
+
+def not_utf8(path: str, line: int) -> NoVerdict:
+    return refuse(path, line, "The text is not UTF-8.", "Save the file in that encoding; in Excel, as “CSV UTF-8”.")

@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import partial
 from typing import Any, BinaryIO
@@ -11,31 +11,43 @@ import msgspec
 from jiter import from_json
 
 from evalgate.errors import NoVerdict, quote
-from evalgate.inputs import bounds
+from evalgate.inputs import bounds, streams
 from evalgate.inputs.problems import Problems, refuse
-from evalgate.inputs.syntax import MarkedDict, MarkedList
+from evalgate.inputs.syntax import (
+    MarkedDict,
+    MarkedList,
+    Records,
+    not_utf8,
+    numbered_lines,
+    too_deep,
+    too_long,
+    too_many_digits,
+)
 
 _parse = partial(from_json, catch_duplicate_keys=True, float_mode="decimal", cache_mode="keys")
 # An escaped backslash, a whole surrogate pair, or (captured) half of one.
-_SURROGATES = rb"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})"
+_SURROGATES = rb"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F][0-9a-fA-F]{2}))"
+_MEMBERS, _ITEMS = dict[str, msgspec.Raw], list[msgspec.Raw]
 
 
-def read_lines(stream: BinaryIO, path: str, problems: Problems, nan_is_null: bool) -> Iterator[tuple[int, Any]]:
-    for line, text in enumerate(iter(partial(stream.readline, bounds.ROW_BYTES + 1), b""), 1):
+def read_lines(stream: BinaryIO, path: str, problems: Problems, nan_is_null: bool) -> Records:
+    if streams.has_more_lines(stream, bounds.ROWS):
+        raise streams.too_many_rows(path, bounds.ROWS)
+    for line, text in numbered_lines(stream):
         if len(text) > bounds.ROW_BYTES:
-            cause = f"The line is longer than the limit of {bounds.ROW_BYTES // bounds.MIB} MiB."
-            raise refuse(path, line, cause, "Write one JSON object per line, and leave out very large fields.")
+            raise too_long(path, line)
         try:
             value = from_json(
                 text, allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal", cache_mode="keys"
             )
-        except (ValueError, ArithmeticError):
-            text = text.removeprefix(BOM_UTF8).strip()
-            if not text:
+        except ValueError:
+            if not (text := text.removeprefix(BOM_UTF8).strip()):
                 continue
             try:
-                value = _parse_mended(_mend(text), path, line, nan_is_null)
+                value = read_value(text, path, line, nan_is_null)
             except NoVerdict as error:
+                if line == 1 and (text in (b"[", b"{") or b"\0" in text):
+                    raise  # Not JSON Lines at all: every other line would say the same.
                 problems.add(error.problems[0])
                 continue
         yield line, value
@@ -43,19 +55,62 @@ def read_lines(stream: BinaryIO, path: str, problems: Problems, nan_is_null: boo
 
 def read_document(content: bytes, path: str, nan_is_null: bool) -> Any:
     """The value, with the lines of its outermost list or mapping."""
-    content = _mend(content.removeprefix(BOM_UTF8))
-    if not content.strip():
+    content = content.removeprefix(BOM_UTF8)
+    if not content or content.isspace():
         return None
-    value = _parse_mended(content, path, 1, nan_is_null)
+    value = read_value(content, path, 1, nan_is_null)
+    if not isinstance(value, list | dict):
+        return value
+    if len(value) > bounds.ROWS:
+        raise streams.too_many_rows(path, bounds.ROWS)
     if isinstance(value, list):
         items = MarkedList(value)
-        items.lines = _starting_lines(content, list[msgspec.Raw])
+        items.lines = starting_lines(content, (), _ITEMS)
         return items
-    if isinstance(value, dict):
-        members = MarkedDict(value)
-        members.lines = dict(zip(value, _starting_lines(content, dict[str, msgspec.Raw]), strict=True))
-        return members
-    return value
+    members = MarkedDict(value)
+    # Two keys may differ only in a way that the search for lines blurs.
+    lines = starting_lines(content, (), _MEMBERS)
+    members.lines = dict(zip(value, lines, strict=True)) if len(lines) == len(value) else dict.fromkeys(value, 1)
+    return members
+
+
+def read_value(content: bytes, path: str, first_line: int, nan_is_null: bool) -> Any:
+    streams.refuse_many_values(content, b",[{", path)
+    try:
+        return _parse(content, allow_inf_nan=False)
+    except ValueError:
+        content = _mend(content)
+    try:
+        value = _parse(content, allow_inf_nan=nan_is_null)
+    except ValueError as error:
+        raise _explain(str(error), content, path, first_line) from None
+    return _without_nan(value) if nan_is_null else value
+
+
+def starting_lines(content: bytes, keys: Iterable[str], shape: Any = _ITEMS) -> list[int]:
+    """Of the items under these keys. The strict parser gives no positions, so a second one skims for their bytes."""
+    try:
+        return _skim(content.removeprefix(BOM_UTF8), keys, shape)
+    except msgspec.DecodeError:
+        # It refuses NaN. Only lengths in lines matter here, so texts may be altered too.
+        return _skim(
+            _mend(content.removeprefix(BOM_UTF8)).replace(b"NaN", b"0").replace(b"Infinity", b"0"), keys, shape
+        )
+
+
+def _skim(content: bytes, keys: Iterable[str], shape: Any) -> list[int]:
+    inner: Any = content
+    for key in keys:
+        inner = msgspec.json.decode(inner, type=_MEMBERS)[key]
+    items = msgspec.json.decode(inner, type=shape)
+    lines, line, counted_to, search_from = [], 1, 0, content.index(memoryview(inner)[:4096])
+    for item in items.values() if isinstance(items, dict) else items:
+        # The start is enough to find an item by, and searching for a long text is slow.
+        start = content.index(memoryview(item)[:64], search_from)
+        line += content.count(b"\n", counted_to, start)
+        lines.append(line)
+        counted_to, search_from = start, start + len(item)
+    return lines
 
 
 def _mend(content: bytes) -> bytes:
@@ -65,22 +120,11 @@ def _mend(content: bytes) -> bytes:
     return re.sub(_SURROGATES, lambda found: rb"\ufffd" if found[1] else found[0], content)
 
 
-def _parse_mended(content: bytes, path: str, first_line: int, nan_is_null: bool) -> Any:
-    try:
-        if nan_is_null and (b"NaN" in content or b"Infinity" in content):
-            return _without_nan(_parse(content, allow_inf_nan=True))
-        return _parse(content, allow_inf_nan=False)
-    except ArithmeticError:
-        raise refuse(path, first_line, "A number's exponent is too large.", "Write a smaller number.") from None
-    except ValueError as error:
-        raise _explain(str(error), content, path, first_line) from None
-
-
 def _without_nan(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nan(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_nan(item) for item in value]
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if type(item) is not str:
+                value[key] = _without_nan(item)
     return None if isinstance(value, Decimal | float) and not Decimal(value).is_finite() else value
 
 
@@ -89,6 +133,8 @@ def _explain(message: str, content: bytes, path: str, first_line: int) -> NoVerd
         content.decode()
     except UnicodeDecodeError as error:
         return not_utf8(path, first_line + content.count(b"\n", 0, error.start))
+    if b"\0" in content[:4]:  # UTF-16 with no byte-order mark
+        return not_utf8(path, first_line)
     reason, _, place = message.rpartition(" at line ")
     line, column = map(int, place.split(" column ")) if reason else (1, 1)
     line += first_line - 1
@@ -97,29 +143,9 @@ def _explain(message: str, content: bytes, path: str, first_line: int) -> NoVerd
         return refuse(path, line, f"Duplicate key {quote(key)}.", "Keep one of the two.")
     if "recursion" in reason:
         return too_deep(path, line)
+    if "out of range" in reason or "decimal." in reason:
+        return too_many_digits(path, line)
     remedy = "Fix the JSON there; a .json file holds one value, and a .jsonl file one object per line."
     if "escape" in reason:
         remedy = "Write each backslash twice in JSON."
     return refuse(path, line, f"Invalid JSON at column {column}: {reason or message}.", remedy)
-
-
-def _starting_lines(content: bytes, shape: Any) -> list[int]:
-    """The strict parser gives no positions, so a second one finds where each item's bytes begin."""
-    # It refuses NaN. Only lengths in lines matter here, so strings may be altered too.
-    content = content.replace(b"NaN", b"0").replace(b"Infinity", b"0")
-    items = msgspec.json.decode(content, type=shape)
-    lines, line, counted_to, search_from = [], 1, 0, 0
-    for item in items.values() if isinstance(items, dict) else items:
-        start = content.index(item, search_from)
-        line += content.count(b"\n", counted_to, start)
-        lines.append(line)
-        counted_to, search_from = start, start + len(item)
-    return lines
-
-
-def not_utf8(path: str, line: int) -> NoVerdict:
-    return refuse(path, line, "The text is not UTF-8.", "Save the file as UTF-8.")
-
-
-def too_deep(path: str, line: int) -> NoVerdict:
-    return refuse(path, line, f"Values are nested deeper than the limit of {bounds.NESTING}.", "Flatten them.")

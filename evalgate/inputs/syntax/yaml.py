@@ -5,20 +5,20 @@ from typing import Any
 import yaml
 
 from evalgate.errors import NoVerdict, quote
-from evalgate.inputs import bounds
+from evalgate.inputs import bounds, streams
 from evalgate.inputs.problems import refuse
-from evalgate.inputs.syntax import MarkedDict, MarkedList, Plain
-from evalgate.inputs.syntax.json import not_utf8, too_deep
+from evalgate.inputs.syntax import MarkedDict, MarkedList, Plain, not_utf8, too_deep
 
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 
 
 def read_document(content: bytes, path: str) -> Any:
+    streams.refuse_many_values(content, b"\n\r,[{", path)
     try:
         return _Builder(content, path).document()
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
-        if "control characters" in error.reason:
+        if "control characters" in error.reason and b"\0" not in content[:4]:
             raise refuse(path, line, "The line holds a control character.", "Remove it.") from None
         raise not_utf8(path, line) from None
     except yaml.MarkedYAMLError as error:
@@ -112,7 +112,8 @@ class _Builder:
 
     def _mapping(self, depth: int) -> MarkedDict:
         members = MarkedDict()
-        members.lines = lines = {}
+        lines: dict[str, int] = {}
+        members.lines = lines
         while type(event := self._next_event()) is not yaml.MappingEndEvent:
             key = self._value(event, depth)
             if not isinstance(key, str):

@@ -1,0 +1,114 @@
+"""Other tools' files. A format is a line in the table and a module, which is imported when a file needs it.
+
+A module has `records(content)`, and `convert(record)`, which gives a row of ours. In place of `id`, an answer row may
+have `name` and `question` (see joining.py). Its `variant` names the provider or prompt that `select` chooses by.
+"""
+
+import re
+from collections import Counter
+from importlib import import_module
+from typing import Any
+
+from msgspec import Struct
+
+from evalgate.errors import NoVerdict, quote
+from evalgate.inputs.content import Content
+from evalgate.inputs.problems import refuse
+from evalgate.inputs.syntax import Records
+from evalgate.model import Source
+
+
+class Format(Struct, frozen=True):
+    module: str
+    shapes: tuple[str, ...] = ()  # each is keys that are all in the file's mapping, its first row or its header
+    start: bytes | None = None  # a pattern for the first bytes of a file in none of our syntaxes
+    syntax: str | None = None  # when the file's name gives none
+
+
+FORMATS = {
+    "answers": {
+        "promptfoo": Format(
+            "promptfoo_results", ("results evalId", "results config", "testCase promptIdx"), syntax="json"
+        ),
+        "inspect": Format("inspect", ("eval plan", "eval samples"), rb"(?s)PK\x03\x04.{26}(?:_journal|samples|header)"),
+        "deepeval": Format("deepeval", ("testCases", "input actual_output", "input actualOutput"), syntax="json"),
+        "ragas": Format("ragas", ("user_input response",), syntax="jsonl"),
+        "openai-batch": Format("openai_batch", ("custom_id response", "custom_id error"), syntax="jsonl"),
+        "anthropic-batch": Format("anthropic_batch", ("custom_id result",), syntax="jsonl"),
+        "trec": Format("trec_run", start=rb"\s*\S+[ \t]+[Qq]?0[ \t]+\S+[ \t]+\d+[ \t]+[-+.\deE]+[ \t]+\S+\s*?(?:\n|$)"),
+    },
+    "cases": {
+        "promptfoo": Format(
+            "promptfoo_tests",
+            ("assert", "vars", "tests", "__expected"),
+            syntax="yaml",
+        ),
+        "trec": Format("trec_qrels", start=rb"\s*\S+[ \t]+Q?0[ \t]+\S+[ \t]+-?\d+\s*?(?:\n|$)"),
+    },
+}
+
+
+def recognise(content: Content, kind: str, source: Source) -> str | None:
+    sample, table = content.sample, content.table
+    keys = {name.lower().rstrip("0123456789").replace(" ", "_") for name in table.header} if table else sample
+    keys = keys if isinstance(keys, dict | set) else ()
+    if _is_ours({*keys, *dict(source.fields)}, kind):
+        return None
+    for name, entry in FORMATS.get(kind, {}).items():
+        if any(all(key in keys for key in shape.split()) for shape in entry.shapes):
+            return name
+        if entry.start and isinstance(sample, bytes) and re.match(entry.start, sample.removeprefix(b"\xef\xbb\xbf")):
+            return name
+    return None
+
+
+def _is_ours(keys: set[str], kind: str) -> bool:
+    """A row of ours may carry any other fields, and a stray key in a case deserves our own message."""
+    if kind == "cases":
+        return "id" in keys and "__expected" not in keys and "assert" not in keys
+    return {"id", "answer"} <= keys and keys.isdisjoint({"testCase", "results", "testCases", "samples"})
+
+
+def column_names(kind: str) -> list[str]:
+    return [key for entry in FORMATS.get(kind, {}).values() for shape in entry.shapes for key in shape.split()]
+
+
+def import_rows(content: Content, kind: str, name: str, source: Source) -> Records:
+    from evalgate.inputs.fields import Mapper
+
+    module = import_module(f"{__name__}.{FORMATS[kind][name].module}")
+    mapper, mapped = Mapper(source.fields), dict(source.fields)
+    seen: Counter[Any] = Counter()
+    for line, record in module.records(content):
+        if not isinstance(record, dict):
+            raise refuse(content.path, line, f"This is not a row in the format {quote(name)}.", "Check “format”.")
+        try:
+            converted = module.convert(record)
+        except NoVerdict as error:
+            for problem in error.problems:
+                content.problems.add(refuse(content.path, line, problem.cause, problem.remedy).problems[0])
+            continue
+        row = {key: value for key, value in converted.items() if value is not None and key not in mapped}
+        row = mapper.fill(row, record) if mapped else row
+        if kind == "answers":
+            row.setdefault("answer", None)
+            if "sample" not in row and "id" not in row:  # Repeats become samples.
+                seen[repeat := repr([row.get(key) for key in ("name", "question", "variant")])] += 1
+                row["sample"] = seen[repeat]
+        yield line, row
+
+
+def selected(rows: list[tuple[int, Any]], path: str, source: Source) -> Records:
+    variants = list(dict.fromkeys(row["variant"] for _, row in rows if "variant" in row))
+    if source.select and not variants:
+        raise nothing_to_select(path)
+    chosen = [names for names in variants if all(text in names for text in source.select)]
+    if variants and len(chosen) != 1:
+        from evalgate.inputs.formats.choices import cannot_choose
+
+        raise cannot_choose(path, source, variants, chosen)
+    return ((line, row) for line, row in rows if not variants or row.get("variant") == chosen[0])
+
+
+def nothing_to_select(path: str) -> NoVerdict:
+    return refuse(path, None, "The file names no providers, prompts or runs to choose from.", "Remove “select”.")

@@ -1,0 +1,39 @@
+"""The message for a file that holds several providers, prompts or runs."""
+
+import json
+
+from evalgate.errors import NoVerdict, quote
+from evalgate.inputs.problems import refuse
+from evalgate.model import Source
+
+Variant = tuple[str, ...]  # its names, the most telling first; the last is its alone
+_MOST_SHOWN = 12
+_LONGEST_NAME = 60
+
+
+def cannot_choose(path: str, source: Source, variants: list[Variant], chosen: list[Variant]) -> NoVerdict:
+    choices = [_selection(variant, variants) for variant in (chosen or variants)[:_MOST_SHOWN]]
+    if source.select:
+        given = quote(", ".join(source.select))
+        cause = f"“select” is {given}, which fits {len(chosen) or 'none'} of the file's sets of answers."
+    else:
+        cause = f"The file holds {len(variants)} sets of answers, from several providers, prompts or runs."
+    listed = ", ".join(quote(choice, 200) for choice in choices)
+    example = quote(f"{{path: {path}, select: {choices[0]}}}", 400)
+    return refuse(path, None, f"{cause} The choices are {listed}.", f"Choose one in the config, as in {example}.")
+
+
+def _selection(variant: Variant, variants: list[Variant]) -> str:
+    """The fewest names that tell it from the others, as YAML."""
+    names, rivals = [], [other for other in variants if other != variant]
+    for name in variant[:-1]:
+        left = [other for other in rivals if name in other]
+        if len(name) <= _LONGEST_NAME and (len(left) < len(rivals) or len(variants) == 1):
+            names.append(name)
+            rivals = left
+            if not rivals:
+                break
+    if rivals or not names:
+        names = [variant[-1]]
+    shown = [name if name.replace("-", "").isalnum() else json.dumps(name, ensure_ascii=False) for name in names]
+    return shown[0] if len(shown) == 1 else f"[{', '.join(shown)}]"

@@ -1,0 +1,33 @@
+"""DeepEval's data sets, whose keys are in snake case, and its test runs, whose keys are in camel case."""
+
+import re
+from typing import Any
+
+from evalgate.inputs.content import Content
+from evalgate.inputs.formats.parts import listed, number, passages, snake_keys, total
+from evalgate.inputs.problems import refuse
+from evalgate.inputs.syntax import Records
+
+
+def records(content: Content) -> Records:
+    if isinstance(content.document, dict) and content.document.get("conversationalTestCases"):
+        cause = "The test run has conversational test cases, which have no one answer."
+        raise refuse(content.path, 1, cause, "Run them apart from the single-turn ones.")
+    return content.records("testCases")
+
+
+def convert(record: dict[str, Any]) -> dict[str, Any]:
+    fields = snake_keys(record)
+    context = fields.get("retrieval_context")
+    if isinstance(context, str):  # CSV and JSON Lines have it joined
+        context = listed(context) if re.match(r"""\[["']""", context) else context.split("|") if context else None
+    return {
+        "name": fields.get("name"),
+        "question": [fields.get("input")],
+        "answer": fields.get("actual_output"),
+        "retrieved": passages(context),
+        "tool_calls": listed(fields.get("tools_called")) or [],  # No calls are saved as null.
+        "latency_ms": total(fields.get("completion_time"), times=1000),
+        "cost": number(fields.get("token_cost")),
+        "tokens": total(fields.get("input_token_count"), fields.get("output_token_count")),
+    }

@@ -1,0 +1,102 @@
+"""promptfoo's tests as cases: a config, a list of tests, or a sheet."""
+
+from collections import Counter
+from hashlib import sha256
+from typing import Any
+
+from evalgate.checks import as_list
+from evalgate.errors import NoVerdict, Problem, quote
+from evalgate.inputs.answers import as_text
+from evalgate.inputs.content import Content
+from evalgate.inputs.fields import dig
+from evalgate.inputs.formats.promptfoo_assertions import Checks, from_cell
+from evalgate.inputs.formats.promptfoo_results import question_of
+from evalgate.inputs.problems import did_you_mean, refuse
+from evalgate.inputs.syntax import Records, line_of
+
+_KEYS = ("description", "vars", "assert", "metadata", "options", "threshold", "provider", "providers", "prompts")
+_COLUMNS = ("__expected", "__description", "__metadata:", "__prefix", "__suffix", "__metric", "__threshold")
+_LONGEST_ID = 60
+
+
+def records(content: Content) -> Records:
+    config = content.document if isinstance(content.document, dict) else {}
+    shared = config.get("defaultTest") or {}
+    for key, is_readable in (("scenarios", not config.get("scenarios")), ("defaultTest", isinstance(shared, dict))):
+        if not is_readable:
+            cause = f"promptfoo's {quote(key)} cannot be read in this form."
+            raise refuse(content.path, line_of(config, [key], 1), cause, "Write the tests out in this file.")
+    if any(isinstance(test, str) for test in as_list(config.get("tests", []))):
+        remedy = "Name those files as “cases”, and write the assertions of “defaultTest” as “defaults”."
+        raise refuse(content.path, line_of(config, ["tests"], 1), "The tests are in other files.", remedy)
+    tests = list(_sheet(content) if content.table else content.records("tests"))
+    descriptions = Counter(as_text(dig(test, "description")) for _, test in tests)
+    for line, test in tests:
+        is_named = descriptions[as_text(dig(test, "description"))] == 1
+        yield line, {**test, "": (shared, is_named)} if isinstance(test, dict) else test
+
+
+def convert(test: dict[str, Any]) -> dict[str, Any]:
+    shared, is_named = test.pop("")
+    checks = Checks(_mapping(shared, "vars") | _mapping(test, "vars"))
+    takes_shared = as_text(dig(test, "options", "disableDefaultAsserts")) != "true"
+    for part in (shared, test):
+        _refuse_other_keys(part, checks)
+        for assertion in as_list(part.get("assert") or []) if part is test or takes_shared else ():
+            checks.add(assertion)
+    question = question_of(checks.variables)
+    case_id = _case_id(as_text(test.get("description")).strip(), is_named, question)
+    if checks.unsupported:
+        cause = f"Test {quote(case_id)} has what evalgate has no equivalent for: {', '.join(checks.unsupported)}."
+        remedy = "Remove it, or have your own code put its result on the answer and check that with “scores”."
+        raise NoVerdict(Problem(None, cause, remedy))
+    metadata = _mapping(shared, "metadata") | _mapping(test, "metadata")
+    tags = metadata.get("tags") or metadata.get("tag") or None
+    return {"id": case_id, "question": question, "tags": tags, "metadata": metadata | checks.variables, **checks.row}
+
+
+def _mapping(test: dict[str, Any], key: str) -> dict[str, Any]:
+    return dict(test[key]) if isinstance(test.get(key), dict) else {}
+
+
+def _refuse_other_keys(test: dict[str, Any], checks: Checks) -> None:
+    for key in test:
+        if key not in _KEYS and key != "providerOutput":
+            checks.refuse(f"the key {quote(key)} {did_you_mean(key, _KEYS)}".strip())
+    if test.get("threshold") not in (None, ""):
+        checks.refuse("a “threshold”, under which some assertions may fail")
+    if test.get("vars") and not isinstance(test["vars"], dict):
+        checks.refuse("“vars” from another file")
+    if as_text(dig(test, "options", "disableVarExpansion")) != "true":
+        for name, value in _mapping(test, "vars").items():
+            if isinstance(value, list) and value and isinstance(value[0], str):
+                checks.refuse(f"a list in the variable {quote(name)}, which stands for several tests")
+
+
+def _case_id(description: str, is_unique: bool, question: str) -> str:
+    if description and is_unique:
+        return description
+    text = " ".join(f"{description}: {question}".split() if description else question.split())
+    return text if len(text) <= _LONGEST_ID else f"{text[:40]}… {sha256(text.encode()).hexdigest()[:8]}"
+
+
+def _sheet(content: Content) -> Records:
+    assert content.table is not None
+    header = content.table.header
+    for name in header:
+        if name.startswith("_") and not name.lower().startswith(_COLUMNS):
+            remedy = f"{did_you_mean(name, _COLUMNS)}The special columns that are read are {', '.join(_COLUMNS)}."
+            raise refuse(content.path, content.table.line, f"Unknown column {quote(name)}.", remedy)
+    for line, cells in content.table.rows(content.problems):
+        test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}}
+        for name, cell in zip(header, cells, strict=False):
+            special, _, key = name.partition(":")
+            if name and not name.startswith("_"):
+                test["vars"][name] = cell
+            elif cell and special.lower().startswith("__expected"):
+                test["assert"].append(from_cell(cell))
+            elif cell and key:
+                test["metadata"][key.removesuffix("[]")] = cell.split(",") if key.endswith("[]") else cell
+            elif special.lower() in ("__description", "__threshold"):
+                test[special[2:].lower()] = cell
+        yield line, test

@@ -1,0 +1,21 @@
+"""Ragas's rows, which have no id."""
+
+from typing import Any
+
+from evalgate.inputs.content import Content
+from evalgate.inputs.formats.parts import listed, passages, snake_keys
+from evalgate.inputs.syntax import Records
+
+
+def records(content: Content) -> Records:
+    return content.records()
+
+
+def convert(record: dict[str, Any]) -> dict[str, Any]:
+    fields = snake_keys(record)
+    return {
+        "name": fields.get("id"),
+        "question": [fields.get("user_input")],
+        "answer": fields.get("response"),
+        "retrieved": passages(listed(fields.get("retrieved_contexts")), listed(fields.get("retrieved_context_ids"))),
+    }

@@ -1,0 +1,31 @@
+"""The lines of TREC's runs and qrels: columns with white space between them."""
+
+from collections.abc import Iterator
+
+from evalgate.errors import NoVerdict, quote
+from evalgate.inputs import bounds, streams
+from evalgate.inputs.content import Content
+from evalgate.inputs.problems import refuse
+from evalgate.inputs.syntax import not_utf8, numbered_lines, too_long
+
+
+def columns(content: Content, layout: str) -> Iterator[tuple[int, list[str]]]:
+    stream, path, width = content.stream, content.path, len(layout.split())
+    stream.seek(0)
+    if streams.has_more_lines(stream, bounds.VALUES):
+        raise streams.too_many_rows(path, bounds.VALUES)
+    for line, text in numbered_lines(stream):
+        if len(text) > bounds.ROW_BYTES:
+            raise too_long(path, line)
+        try:
+            cells = text.decode("utf-8-sig" if line == 1 else "utf-8").split()
+        except UnicodeDecodeError:
+            raise not_utf8(path, line) from None
+        if len(cells) == width:
+            yield line, cells
+        elif cells:
+            raise refuse(path, line, f"The line does not have {width} columns.", f"Write it as {quote(layout)}.")
+
+
+def listed_twice(path: str, line: int, query: str, document: str) -> NoVerdict:
+    return refuse(path, line, f"The query {quote(query)} has the document {quote(document)} twice.", "Keep one line.")

@@ -1,0 +1,30 @@
+"""TREC qrels as cases: one for each query that has a relevant document."""
+
+import re
+from typing import Any
+
+from evalgate.errors import quote
+from evalgate.inputs.content import Content
+from evalgate.inputs.formats.trec import columns, listed_twice
+from evalgate.inputs.problems import refuse
+from evalgate.inputs.syntax import Records
+
+_GRADE = re.compile("-?[0-9]{1,9}")
+
+
+def records(content: Content) -> Records:
+    queries: dict[str, tuple[int, dict[str, int]]] = {}
+    for line, (query, _, document, grade) in columns(content, "query 0 document grade"):
+        if not _GRADE.fullmatch(grade):
+            raise refuse(content.path, line, f"The grade {quote(grade)} is not a whole number.", "Write it as in 1.")
+        if query not in queries:
+            queries[query] = line, {}
+        if queries[query][1].setdefault(document, int(grade)) != int(grade):
+            raise listed_twice(content.path, line, query, document)
+    for query, (line, grades) in queries.items():
+        if max(grades.values()) > 0:
+            yield line, {"id": query, "relevant": grades}
+
+
+def convert(record: dict[str, Any]) -> dict[str, Any]:
+    return record
