@@ -31,8 +31,10 @@ _FIELD = Scanner(
 _MARKER = Scanner(
     r"\\(?:boxed|fbox) ?\{(?<box>(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+)\}"
     r"|(?<![^\s])(?<hashes>####) *+(?=[-$€£]{0,2}\.?\d[\d,./]*+(?: ?[a-z%]++)?\.? *+(?:\n|\z))"
-    r"|(?<label>\b(?:final\s)?answer(?:\sis)? ?[:=]|(?<![^\n])a:|\bfinal (?:answer *+(?=\n)|result ?:))\s*+"
+    r"|(?<label>\b(?:final\s)?answer(?:\sis)? ?[:=]|(?<![^\n])a:"
+    r"|(?:\bfinal |(?<=# ))answer *+(?=\n)|\bfinal result ?:)\s*+"
     r"|<answer>(?<tag>[^<]*+)</answer>"
+    r"|(?<thoughts></think(?:ing)?>)"
     r"|\b(?<prose>answer\sis)\s++"
 )
 _LEAD_IN = re.compile(
@@ -46,6 +48,10 @@ _ALTERNATIVE = re.compile(
 _CITATION = re.compile(r"\[\^?\d\d?(?:, ?\d\d?){0,9}\]")
 _WHOLE_HOUR = re.compile(r"(?i)([0-9]{1,2})(?::00)? ?[ap]\.?m\.?")
 _GAP = re.compile(r"[ \t\n]{2,}+|\t")
+_SECTION_END = re.compile(r"\n(?:\n|[A-Za-z]{1,20}: )")
+_OPERATOR = re.compile(r" ?(?:[+*×÷/]|\\times|\\cdot|\\div) ?| [-x] ")
+_IRRATIONAL = re.compile(r"\\(?:sqrt|pi)\b|[√π]")
+_COUNTS_ONE = re.compile(r"(?i)(?:\b(?:is|are|be|has|have|leaves|only|just|exactly)|[:=]) \Z")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 # A line break is a space, except that it keeps two numbers apart.
 _SOFT_BREAK = re.compile(r"\n(?![-\d])")
@@ -80,12 +86,14 @@ def _read_closing(view: View, refuse_hedge: bool) -> Reading:
 
 def read_stated(view: View, start: int, end: int, place: str) -> Reading:
     """The result in a stretch of text that is meant to state one: the number it opens with, or else its last."""
-    opening = _opening_numbers(view.text, start, end)
-    if opening:
-        return _settle(view, opening, 0, place)
-    if closing := _closing_numbers(view.text, start, end):
-        return _settle(view, closing, -1, place)
     shown = view.text[start:end].strip()
+    opening = _opening_numbers(view.text, start, end)
+    closing = [] if opening else _closing_numbers(view.text, start, end)
+    is_sum = len(closing) > 1 and _OPERATOR.fullmatch(view.text, closing[-2].end, closing[-1].start)
+    if is_sum or _IRRATIONAL.search(shown.rpartition("=")[2].rpartition("\\approx")[2][:20]):
+        return Reading(None, f"There is a formula in {place}, not a number.", view.to_raw(start, end))
+    if opening or closing:
+        return _settle(view, opening or closing, 0 if opening else -1, place)
     cause = f"There is no number in {place}" + (f", only {quote(shown, 60)}." if shown else ".")
     return Reading(None, cause, view.to_raw(start, end) if shown else None)
 
@@ -132,6 +140,8 @@ def _read_marked(view: View) -> Reading | None:
     limit = len(text)
     for index in reversed(range(len(markers))):
         found = markers[index]
+        if found["thoughts"]:
+            break
         if text[found.start] in "\\<":
             return _read_enclosed(view, found, markers[index - 1] if index else None)
         if found["prose"] or found.start == 0:
@@ -139,8 +149,8 @@ def _read_marked(view: View) -> Reading | None:
             if opening := _opening_numbers(text, found.end, limit):
                 return _settle(view, opening, 0, _after(found))
         else:
-            paragraph_end = text.find("\n\n", found.end)
-            return read_stated(view, found.end, paragraph_end if paragraph_end >= 0 else len(text), _after(found))
+            section_end = _SECTION_END.search(text, found.end)
+            return read_stated(view, found.end, section_end.start() if section_end else len(text), _after(found))
         limit = found.start
     return None
 
@@ -165,7 +175,7 @@ def _numbers(text: str, start: int, end: int, lenient: bool = False) -> list[Tok
     numbers = []
     for token in tokenise(_SOFT_BREAK.sub(" ", stretch) if "\n" in stretch else stretch):
         if token.kind == "number":
-            if not lenient and "[" in stretch[max(token.start - 30, 0) : token.start] and _is_citation(stretch, token):
+            if not lenient and _is_aside(stretch, token):
                 continue
         elif lenient and token.kind == "time" and (hour := _WHOLE_HOUR.fullmatch(token.text)):
             token.value = Decimal(hour[1])
@@ -177,21 +187,26 @@ def _numbers(text: str, start: int, end: int, lenient: bool = False) -> list[Tok
     return numbers
 
 
-def _is_citation(text: str, token: Token) -> bool:
-    marker = _CITATION.match(text, text.rfind("[", 0, token.start))
+def _is_aside(text: str, token: Token) -> bool:
+    """A citation marker, or the "one" of "a good one"."""
+    nearby = max(token.start - 30, 0)
+    if token.spelled and token.value == 1:
+        return token.start > 0 and not _COUNTS_ONE.search(text, nearby, token.start)
+    bracket = text.rfind("[", nearby, token.start)
+    marker = _CITATION.match(text, bracket) if bracket >= 0 else None
     return marker is not None and marker.end() > token.end
 
 
 def _opening_numbers(text: str, start: int, end: int) -> list[Token]:
     """The numbers from `start` on, if the text opens with one that is not the start of a sum."""
-    numbers = _numbers(text, start, _word_end(text, start + _TAIL, end))
+    numbers = _numbers(text, start, _sentence_end(text, start + _TAIL, end))
     if not numbers or not _LEAD_IN.fullmatch(text, start, numbers[0].start):
         return []
-    is_range = len(numbers) > 1 and numbers[1].closes_range and "=" not in text[start : numbers[-1].end]
+    is_range = len(numbers) > 1 and _is_hedge(text, *numbers[:2]) and "=" not in text[start : numbers[-1].end]
     return numbers if is_range or not _ARITHMETIC.match(text, numbers[0].end, min(end, numbers[0].end + 400)) else []
 
 
-def _word_end(text: str, at: int, end: int) -> int:
+def _sentence_end(text: str, at: int, end: int) -> int:
     found = _SENTENCE_END.search(text, at, end) if at < end else None
     return found.start() if found else end
 

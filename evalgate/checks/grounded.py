@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, ClassVar, Self
 
-from evalgate.checks.claims import Claim, unsupported_claims
-from evalgate.checks.facts import Facts, facts_of
+from evalgate.checks.grounding.claims import Claim, unsupported_claims
+from evalgate.checks.grounding.document import Document, read_document
+from evalgate.checks.grounding.nearest import nearest
 from evalgate.checks.markers import Citation, inline_citations
-from evalgate.checks.nearest import nearest
 from evalgate.errors import counted, quote
 from evalgate.model import Answer, Check, Subject
 from evalgate.results import Failure
@@ -29,7 +29,7 @@ class Grounded(Check, frozen=True, gc=False):
         available = set(retrieved) if cited else ()
         bad = {name: None for name in cited if name not in available}
         good = [name for name in cited if name in available]
-        sources = {name: facts_of(subject.document(name) or "") for name in good or retrieved}
+        sources = {name: read_document(subject.document(name) or "") for name in good or retrieved}
         claims = unsupported_claims(subject, list(sources.values()), markers)
         uncited = self.needs_citation and not cited
         if not (bad or claims or uncited):
@@ -61,7 +61,7 @@ def _markers(subject: Subject) -> list[Citation]:
     markers = list(inline_citations(subject))
     for name in dict.fromkeys(subject.answer.retrieved or ()) if markers else ():
         document = subject.document(name) or ""
-        if _mentions(document, markers[0].name) and subject.text.plain.text in facts_of(document).text:
+        if _mentions(document, markers[0].name) and subject.text.plain.text in read_document(document).text:
             return [marker for marker in markers if marker.name == name]
     return markers
 
@@ -71,7 +71,7 @@ def _mentions(document: str, name: str) -> bool:
     return name in document
 
 
-def _explain(claims: list[Claim], sources: Mapping[str, Facts], role: str) -> Iterator[str]:
+def _explain(claims: list[Claim], sources: Mapping[str, Document], role: str) -> Iterator[str]:
     names = list(sources)
     for claim in claims[:_MOST_NAMED]:
         if not names:
@@ -86,7 +86,7 @@ def _explain(claims: list[Claim], sources: Mapping[str, Facts], role: str) -> It
         yield f"{quote(claim.text)}{claim.qualifier} is not in {where}{hint}."
     if len(claims) > _MOST_NAMED:
         yield f"Also unsupported: {_names([claim.text for claim in claims[_MOST_NAMED:]])}."
-    if blank := [name for name, facts in sources.items() if not facts.text]:
+    if blank := [name for name, document in sources.items() if not document.text]:
         yield f"The text of {_names(blank)} is empty or unknown, so it supports nothing."
 
 

@@ -1,7 +1,7 @@
 """What an answer says about itself: its citations, and the numbers on its lists and steps."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -43,9 +43,9 @@ def inline_citations(subject: Subject) -> Iterator[Citation]:
         markers += [(text.folded, marker) for marker in _LINK_TEXT.finditer(text.folded.text)]
     for view, marker in markers:
         content = marker[1].strip()
-        # Round brackets also hold asides, so there a plain word or number needs a label.
+        # Round brackets hold asides too, so without a label they cite only an id that is no plain word or number.
         is_aside = marker[0][0] == "(" and not _SOURCE_LABEL.match(content)
-        for name in (content,) if content in retrieved else _names(content):
+        for name in (content,) if is_aside or content in retrieved else _names(content):
             if is_aside and (name.isalpha() or name.isdigit()):
                 continue
             # "[2]" may be a place in the ranking rather than an id, and a link may only point onwards.
@@ -79,6 +79,10 @@ def numbering(text: Text) -> Iterator[Span]:
 def numbered_links(text: Text) -> Iterator[Span]:
     """`[1](address)`, as spans of the raw text."""
     return (link.span() for link in _LINK_TEXT.finditer(text.raw) if len(link[1]) < 3)
+
+
+def covered_by(spans: Iterable[Span]) -> Callable[[int], bool]:
+    return {at for span in spans for at in range(*span)}.__contains__
 
 
 def _is_list_item(text: Text, start: int, in_sequence: bool) -> bool:

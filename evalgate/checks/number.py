@@ -17,7 +17,7 @@ from evalgate.text.views import Text
 
 MOST_DIGITS = 1000
 _ZERO = Decimal(0)
-# An answer may have any length or exponent. Rounding its distance up, at more digits than a bound has, changes no verdict.
+# An answer may be enormous. Rounding its distance up, at more digits than a bound has, changes no verdict.
 _OUTWARD = Context(3 * MOST_DIGITS, ROUND_UP, MIN_EMIN, MAX_EMAX, traps=[])
 
 
@@ -105,9 +105,11 @@ def build_number(value: Any, case: Mapping[str, Any]) -> Iterator[Check]:
     options = value if isinstance(value, dict) else {"value": value}
     if "value" not in options:
         raise CheckError("The number check has no value.", "Add `value`, the number that the answer must arrive at.")
-    extract, pattern = options.get("extract", "auto"), ""
+    extract = options.get("extract", "auto")
+    pattern = ""
     if isinstance(extract, dict):
-        extract, pattern = "pattern", extract["pattern"]
+        pattern = extract["pattern"]
+        extract = "pattern"
         validate(pattern)
     percent = _percent(options["tolerance"]) if "tolerance" in options else _ZERO
     absolute = _within_limits(options["absolute"]) if "absolute" in options else _ZERO

@@ -54,7 +54,7 @@ def words_value(words: str) -> int | Decimal:
     place = None  # of the next digit after "point"
     for word in words.lower().replace("-", " ").replace(",", "").split():
         if word in SCALES:
-            group, place = (group or 1) * SCALES[word], None
+            group, place = (group or Decimal(1)) * SCALES[word], None
             if SCALES[word] >= 1000:
                 total, group = total + group, Decimal(0)
         elif word == "point":

@@ -3,8 +3,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.checks import facts
 from evalgate.checks.grounded import Grounded
+from evalgate.checks.grounding import document as documents
 from evalgate.checks.number import build_number
 from evalgate.model import Answer, Context, Subject
 from evalgate.text.views import Text
@@ -93,9 +93,9 @@ def test_any_answer_gets_a_verdict_with_spans_inside_it(answer, document):
 
 
 def test_a_document_is_tokenised_once(monkeypatch):
-    texts, tokenise = [], facts.tokenise
-    monkeypatch.setattr(facts, "tokenise", lambda text: texts.append(text) or tokenise(text))
-    facts.facts_of.cache_clear()
+    texts, tokenise = [], documents.tokenise
+    monkeypatch.setattr(documents, "tokenise", lambda text: texts.append(text) or tokenise(text))
+    documents.read_document.cache_clear()
     for minutes in range(5):
         grade(Grounded(), f"Wait {minutes} minutes.", "Wait 3 minutes.")
     assert texts == ["Wait 3 minutes."]

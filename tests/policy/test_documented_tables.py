@@ -59,3 +59,15 @@ def test_overlap(row):
     reference, answer, *figures = row
     found = overlap(answer, [reference])
     assert [f"{found.exact_match:.0f}", f"{found.token_f1:.2f}"] == figures
+
+
+@documented("| `number` | Answer | Verdict | Rule |")
+def test_number(row):
+    number, answer, verdict, _ = row
+    assert passes({"number": yaml.safe_load(number)}, answer) == (verdict == "pass")
+
+
+@documented("| Document | Answer | Verdict | Rule |")
+def test_grounded(row):
+    document, answer, verdict, _ = row
+    assert passes({"grounded": True}, answer, retrieved=("page",), passages={"page": document}) == (verdict == "pass")

@@ -13,7 +13,8 @@ from evalgate.text.scanner import Found
 _DIVISION = Context(prec=80)
 _NO_SEPARATORS = str.maketrans("", "", ",{}\\!'’ ")
 _PLAIN_EXPONENT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--", "^*{}")
-_LONGEST_EXPONENT = 5  # characters
+_EVERYDAY_DENOMINATORS = (2, 3, 4, 6, 8, 16)
+_MOST_EXPONENT_DIGITS = 3
 
 
 def read_amount(found: Found, text: str) -> Token:
@@ -26,15 +27,14 @@ def read_amount(found: Found, text: str) -> Token:
     is_negative = before and (found["sign"] or found["late_sign"])
     token.value = value.copy_negate() if value and is_negative else value
     if unit := (before and found["currency"]) or found["unit"]:
-        token.unit = UNITS[unit.lower()]
+        # "5m" may be minutes or millions too, but "5 m" is a length.
+        token.unit = UNITS["metre" if after.lower() == " m" else unit.lower()]
     return token
 
 
 def _read_figure(found: Found, token: Token) -> Decimal | None:
     if digits := found["digits"]:
         value = Decimal(digits if digits.isdigit() else digits.translate(_NO_SEPARATORS))
-        if " " in digits:
-            token.parts = tuple(map(Decimal, digits.split()))
     elif digits := found["comma"]:
         value = Decimal(digits.replace(".", "").replace(",", "."))
     elif words := found["words"] or found["share"] or found["halved"]:
@@ -61,7 +61,7 @@ def _read_fraction(found: Found, token: Token) -> Decimal | None:
         return None
     if whole := found["whole"]:
         above = EXACT.fma(Decimal(whole), below, above)
-    else:
+    elif not (below in _EVERYDAY_DENOMINATORS and above < below):
         token.parts = (above, below)
     return _DIVISION.divide(above, below)
 
@@ -70,7 +70,7 @@ def _raise(value: Decimal, found: Found) -> Decimal | None:
     """Apply an exponent. One too large to work with leaves the number without a value."""
     power = found["power"]
     written = (power or found["exponent"] or found["tens"]).translate(_PLAIN_EXPONENT)
-    if len(written) > _LONGEST_EXPONENT:
+    if len(written.lstrip("+-")) > _MOST_EXPONENT_DIGITS:
         return None
     exponent = int(written)
     if not power:

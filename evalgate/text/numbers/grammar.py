@@ -48,7 +48,7 @@ _DATE = "|".join(
 
 _HOUR_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _TIME = (
-    rf"(?:(?<hour>2[0-4]|[01]?\d|{_HOUR_WORDS})"
+    rf"(?<!step |passage )(?:(?<hour>2[0-4]|[01]?\d|{_HOUR_WORDS})"
     r"(?::(?<minute>[0-5]\d|0)(?::(?<second>[0-5]\d)(?:\.\d{1,9})?z?)?|(?=(?:\.[0-5]\d)? ?[ap]\.?m\b| o['’]clock| noon)"
     r"(?:\.(?<dotted>\d\d))?)(?: o['’]clock)?"
     r"(?: ?(?<half>[ap])(?:m|\.m\.?)| (?<daypart>noon|midnight|in the (?:morning|afternoon|evening)))?"
@@ -73,7 +73,7 @@ _FRACTION = (
 )
 _GROUPED = (
     r"[1-9]\d{0,2}(?:(?:(?:,|\{,\}|,\\?!|\\,|['’])\d{3}(?!\d))++|(?:,\d\d){1,6},\d{3}(?!\d)"
-    r"|(?: \d{3}(?![\da-z]|[,/:]\d))++)"
+    r"|(?<!step \d|passage \d)(?: \d{3}(?![\da-z]|[,/:]\d))++)"
 )
 _DIGITS = (
     r"(?<comma>\d{1,3}(?:\.\d{3}){1,6},\d{1,2}|(?<![(\[{,])\d{1,9},\d{1,2})(?!\d|[.,]\d)"
@@ -107,6 +107,7 @@ _IDENTIFIER = (
     rf"(?:(?!(?:{_PREFIXES})-)[a-z]++[-_](?=\d)(?!\d++-[a-z]{{3,20}}\b)|(?=[a-z]*+\d)(?:\d++\.(?=\d))?)"
     rf"[a-z0-9]++{_JOINED}"
 )
+_SPANS = "second|minute|hour|day|week|month|year|decade|century|mile|inch|foot|cup|pound"
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 PATTERN = (
@@ -121,7 +122,7 @@ PATTERN = (
     rf"|(?!(?:{PRONOUN_ONE})\b(?![ -](?:{'|'.join(SCALES)})))(?<number>{_NUMBER})"
     rf"|(?<ordinal_words>{ORDINAL})"
     rf"|{_IDENTIFIER}"
-    rf"|(?<implied>an?(?= (?:second|minute|hour|day|week|month|year|decade|century|mile|inch|foot|cup|pound)\b)"
-    rf"|(?:{'|'.join(word for word in IMPLIED if len(word) > 2)})\b)(?= (?<implied_unit>[a-z]++)|)"
+    rf"|(?<implied>an?(?= (?:{_SPANS})\b)|(?=(?:{_SPANS})-?long\b)"
+    rf"|(?:{'|'.join(word for word in IMPLIED if len(word) > 2)})\b)(?: ?(?<implied_unit>(?:{_SPANS})s?)(?:-?long)?\b)?"
     r"|[a-z0-9]++(*SKIP)(*FAIL))"
 )

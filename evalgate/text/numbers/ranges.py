@@ -10,6 +10,8 @@ LONGEST_LINK = 9
 
 def join_range(first: Token, second: Token, between: str) -> None:
     link = between.strip().lower()
+    if link in ("", "and"):
+        _add_up(first, second)
     if link not in _LINKS:
         return
     if first.kind == second.kind == "number":
@@ -20,6 +22,14 @@ def join_range(first: Token, second: Token, between: str) -> None:
         second.kind, second.forms = "date", (f"{first.forms[0][:-2]}{int(second.value or 0):02}",)
         second.value = None
     second.closes_range = link in _RANGE_LINKS and first.kind == second.kind
+
+
+def _add_up(first: Token, second: Token) -> None:
+    if first.unit and second.unit and first.value and second.value:
+        large, small = first.unit.measures[0], second.unit.measures[0]
+        rest = EXACT.multiply(second.value, small.size)
+        if large.dimension == small.dimension and not large.zero and small.size < large.size > rest:
+            first.total = second.total = EXACT.fma(first.value, large.size, rest)
 
 
 def _is_plain(token: Token, most: int) -> bool:

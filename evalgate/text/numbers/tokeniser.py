@@ -37,9 +37,10 @@ def _read(found: Found, text: str) -> Token:
     for group, kind, forms in _FORMS:
         if found[group]:
             return Token(kind, *span, text, span, forms=forms(found))
-    if implied := found["implied"].lower():
-        unit = UNITS.get(found["implied_unit"].lower())
-        return Token("implied", *span, text, found.span("implied"), Decimal(IMPLIED[implied]), unit, spelled=True)
+    if (figure := found.span("implied"))[0] >= 0:
+        value, unit = IMPLIED[found["implied"].lower() or "a"], UNITS.get(found["implied_unit"].lower())
+        unit = UNITS["times"] if text.lower() == "twice" else unit
+        return Token("implied", *span, text, figure, Decimal(value), unit, spelled=True)
     if found["ordinal_words"]:
         return Token("ordinal", *span, text, span, Decimal(words_value(text)), spelled=True)
     if found["ordinal"]:

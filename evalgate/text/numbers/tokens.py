@@ -32,7 +32,8 @@ class Token(Struct, gc=False):
     unit: Unit | None = None
     scale: int = 1  # the magnitude that `value` includes: 1000 for "5k"
     spelled: bool = False  # written in words
-    parts: tuple[Decimal, ...] = ()  # the separate numbers that "4/5" and "12 500" may also be
+    parts: tuple[Decimal, ...] = ()  # the separate numbers that "4/5" or "10/100" may also be
     # The canonical spelling of whatever is not a number; two where it is ambiguous, as "2:30" and "3/5/2024" are.
     forms: tuple[str, ...] = ()
+    total: Decimal | None = None  # of "1 hour 30 minutes", on both halves, in the base unit
     closes_range: bool = False  # the second half of "10 to 15"

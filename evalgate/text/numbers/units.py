@@ -78,9 +78,10 @@ _TABLE = {
         "1e6": "megabyte(s)|mb",
         "1e9": "gigabyte(s)|gb",
         "1e12": "terabyte(s)|tb",
-        "1024": "kib",
-        "1048576": "mib",
-        "1073741824": "gib",
+        "1024": "kib|kb",
+        "1048576": "mib|mb",
+        "1073741824": "gib|gb",
+        "1099511627776": "tib|tb",
     },
     "data rate": {
         "1e3": "kbps|kbit/s|kilobits per second",
@@ -95,6 +96,7 @@ _TABLE = {
     "charge": {"1": "mah"},
     "food energy": {"1": "calorie(s)|kcal|cal"},
     "percent": {"1": "percent|per cent|pct|%|\\%|percentage|percentage point(s)"},
+    "count": {"1e6": "m"},
     "times": {"1": "times|x|×|fold"},
     "degrees": {"1": "degree(s)|deg|°|º"},  # of an angle, or on a scale that is not named
     "temperature": {"1": _degrees("f", "fahrenheit") + "|℉", "1.8": _degrees("c", "celsius") + "|℃"},

@@ -4,25 +4,25 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
-from os.path import commonprefix
 from typing import Any
 
-from evalgate.checks.claims import Claim
-from evalgate.checks.facts import Facts, amount, nouns_after
+from evalgate.checks.grounding.claims import Claim
+from evalgate.checks.grounding.document import Document
+from evalgate.checks.grounding.facts import amount, nouns_after
 from evalgate.text.numbers import Token
 
 Position = Any  # a float or a string; all on one shelf are alike
 
 
-def nearest(claim: Claim, sources: Mapping[str, Facts]) -> tuple[str, str] | None:
+def nearest(claim: Claim, sources: Mapping[str, Document]) -> tuple[str, str] | None:
     """A document's id and a quotation from it."""
     if claim.day is not None:
-        hours = ((name, facts.hours_by_day.get(claim.day)) for name, facts in sources.items())
+        hours = ((name, document.hours_by_day.get(claim.day)) for name, document in sources.items())
         return next(((name, text) for name, text in hours if text), None)
     for shelf, position in _places(claim.token, claim.nouns):
         neighbours = []
-        for name, facts in sources.items():
-            items = _shelves(facts).get(shelf, [])
+        for name, document in sources.items():
+            items = _shelves(document).get(shelf, [])
             at = bisect_left(items, (position,))
             neighbours += [(_gap(position, other), name, text) for other, text in items[max(at - 1, 0) : at + 1]]
         if neighbours:
@@ -41,7 +41,7 @@ def _places(token: Token, nouns: tuple[str, ...]) -> Iterator[tuple[Hashable, Po
         measure = token.unit.measures[0]
         yield (measure.dimension, value), 0.0
         yield measure.dimension, float(amount(value, measure))
-    elif token.kind == "implied":
+    elif token.spelled and token.kind != "number":
         return
     else:
         yield from ((("counted", noun.removesuffix("s")), float(value)) for noun in nouns[-1:])
@@ -51,14 +51,16 @@ def _places(token: Token, nouns: tuple[str, ...]) -> Iterator[tuple[Hashable, Po
 
 
 @cache
-def _shelves(facts: Facts) -> dict[Hashable, list[tuple[Position, str]]]:
+def _shelves(document: Document) -> dict[Hashable, list[tuple[Position, str]]]:
     shelves = defaultdict(list)
-    for token in facts.tokens:
-        nouns = () if token.unit else nouns_after(token, facts.text)
+    for token in document.tokens:
+        nouns = () if token.unit else nouns_after(token, document.text)
         for shelf, position in _places(token, nouns):
             shelves[shelf].append((position, token.text))
     return {shelf: sorted(items) for shelf, items in shelves.items()}
 
 
 def _gap(first: Position, second: Position) -> float:
-    return -len(commonprefix((first, second))) if isinstance(first, str) else float(abs(first - second))
+    if isinstance(first, str):
+        return -sum(map(str.__eq__, first, second))
+    return float(abs(first - second))
