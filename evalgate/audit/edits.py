@@ -7,7 +7,6 @@ from typing import Any
 from evalgate.audit.passing import find_passing, neighbours
 from evalgate.audit.results import Survivor
 from evalgate.audit.survivors import find_survivors, severity
-from evalgate.errors import NoVerdict
 from evalgate.model import Answers, Case, Context
 from evalgate.results import Finding
 
@@ -18,9 +17,9 @@ MOST_PER_CASE = 2
 def holes(
     cases: Sequence[Case], answers: Answers, context: Context, defaults: Mapping[str, Any] | None = None
 ) -> list[Finding]:
-    """Advice only, so it stops quietly at a pattern that runs past its time limit on a made-up answer."""
+    """Advice must never cost a verdict, so it stops quietly at a slow pattern or a fault; the command shows both."""
     found: list[Survivor] = []
-    with suppress(NoVerdict):
+    with suppress(Exception):
         passing = [find_passing(case, {"candidate": answers}, context, defaults or {}) for case in cases[:MOST_CASES]]
         for index, one in enumerate(passing):
             if one.originals:

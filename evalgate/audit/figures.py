@@ -1,7 +1,8 @@
 """Wrong figures: a number changed or extended, a unit swapped, am for pm."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from itertools import pairwise, starmap
@@ -12,6 +13,7 @@ from evalgate.checks.markers import numbering
 from evalgate.checks.number import NumberCheck
 from evalgate.errors import quote
 from evalgate.text.numbers import Token, tokenise
+from evalgate.text.numbers.units import UNITS
 from evalgate.text.typography import Edit
 
 MOST_CHECKED, MOST_UNCHECKED = 6, 3  # figures of one answer
@@ -22,6 +24,7 @@ _ASKS_FOR_FIGURE = re.compile(
     r"(?i)\bhow (?:many|much|long|old|far|often|soon|big|tall|fast)\b|^when\b"
     r"|\b(?:what|which)\b[^.?]{0,40}\b(?:year|time|date|number|port|price|cost|fee|limit|size|age|version|code)\b"
 )
+_ASKED_UNIT = re.compile(r"\b(?:many|in) (?:square |cubic )?([a-z]+)")
 # Never to a unit that the same spelling may mean, and never between currencies, which a question takes for granted.
 _OTHER_UNIT = dict(
     re.findall(
@@ -40,16 +43,24 @@ _OTHER_PERIOD = {"minute": "hour", "hour": "day", "day": "hour", "night": "week"
 Change = Callable[[Token], Edit | None]
 
 
-def figure_mutants(original: Original) -> Iterator[Mutant]:
+def figure_mutants(original: Original, accepted: Container[str]) -> Iterator[Mutant]:
     facts = _facts(original)
     for fact in facts:
-        for mutation, change in _changes(original, fact[0]):
+        is_matched = original.matched((fact[0].start, fact[0].end))
+        for mutation, change in _changes(original, fact[0], is_matched):
             edits = [edit for token in fact if (edit := change(token))]
             # A fact that still stands somewhere leaves the answer half right.
-            if len(edits) == len(fact):
+            if len(edits) == len(fact) and not (is_matched and edits[0][2] in accepted):
                 yield _mutant(original, mutation, fact[0], edits)
     if any(fact[0].kind == "time" for fact in facts):
         yield from _other_half_of_day(original)
+
+
+def accepted_figures(originals: Sequence[Original]) -> set[str]:
+    """A figure that a check lists or a right answer rests on is another right figure, not a wrong one."""
+    listed = (check.options() for check in originals[0].case.checks if check.kind in ("must", "equals"))
+    stated = (original.text[slice(*token.figure)] for original in originals for token in original.matched_tokens)
+    return {*stated, *re.findall(r"(?<![{\d])\d+(?:[.:]\d+)*(?![}\d])", " ".join(listed).replace("\\.", "."))}
 
 
 def changed_value(value: Decimal, downwards: bool = False) -> Decimal:
@@ -98,11 +109,11 @@ def _matters(original: Original, token: Token, is_wanted: bool) -> bool:
     """Whether a figure that no check matched is part of the answer to the question, and no aside."""
     if token.kind in ("number", "identifier") and not token.unit and (not is_wanted or token.text.lower() == "one"):
         return False
-    sentence = next(span for span in original.sentences if token.start < span[1])
+    sentence = original.sentences[bisect_right(original.sentences, token.start, key=lambda span: span[1])]
     return sentence == original.sentences[0] or original.matched(sentence) or original.is_on_topic(sentence)
 
 
-def _changes(original: Original, first: Token) -> Iterator[tuple[str, Change]]:
+def _changes(original: Original, first: Token, is_matched: bool) -> Iterator[tuple[str, Change]]:
     text = original.text
 
     def of_figure(write: Callable[[Token, str], str | None]) -> Change:
@@ -115,7 +126,7 @@ def _changes(original: Original, first: Token) -> Iterator[tuple[str, Change]]:
     # Raising the start of a range would only narrow it.
     opens_range = any(after.closes_range for token, after in pairwise(original.tokens) if token is first)
     yield "number-changed", of_figure(partial(_changed, downwards=opens_range))
-    if original.matched((first.start, first.end)):  # Only a match can be fooled by what stands around it.
+    if is_matched:  # Only a match can be fooled by what stands around it.
         for write in (_with_digits_after, _with_digits_before, _in_thousands):
             yield "number-extended", of_figure(write)
         if first.text.startswith("-"):
@@ -179,7 +190,7 @@ def _in_thousands(token: Token, figure: str) -> str | None:
 
 def _other_unit(original: Original, token: Token) -> Edit | None:
     span = unit_span(token)
-    if span is None or (token.unit and re.search(rf"(?i)\b(?:many|in) {token.unit.name}s\b", original.case.question)):
+    if span is None or token.unit in map(UNITS.get, _ASKED_UNIT.findall(original.case.question.lower())):
         return None
     unit = original.text[slice(*span)].lower()
     other = _OTHER_UNIT.get(unit)

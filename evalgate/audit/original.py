@@ -12,6 +12,7 @@ from evalgate.audit import english
 from evalgate.audit.results import Source
 from evalgate.checks.json_values import parse
 from evalgate.checks.markers import Citation, inline_citations
+from evalgate.errors import CheckError, NoVerdict
 from evalgate.model import Answer, Case, Check, Context, Subject
 from evalgate.results import Span
 from evalgate.text.numbers import Token, tokenise
@@ -71,7 +72,10 @@ class Original:
     @cached_property
     def evidence(self) -> list[tuple[Check, tuple[Span, ...]]]:
         """What each check matched, as spans of the raw answer."""
-        return [(check, spans) for check in self.case.checks if (spans := check.evidence(self.subject))]
+        try:
+            return [(check, spans) for check in self.case.checks if (spans := check.evidence(self.subject))]
+        except CheckError as error:
+            raise NoVerdict(error.at(self.case.location, self.case.id)) from error
 
     @cached_property
     def matched_tokens(self) -> list[Token]:

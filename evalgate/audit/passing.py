@@ -55,6 +55,8 @@ def find_passing(case: Case, sides: Mapping[Source, Answers], context: Context, 
         return Passing(case, list(originals.values()), everything, candidate, defaults)
     if everything:
         return Passing(case, obstacle=f"Its passing answers are longer than {LONGEST_ANSWER:,} characters.")
+    if any(example.should_pass for example in case.examples):
+        return Passing(case, obstacle="It has no passing answer, and its examples lack a field that a check reads.")
     return Passing(case, obstacle="It has no passing answer or example to start from.")
 
 

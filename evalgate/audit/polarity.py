@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from evalgate.audit import english
 from evalgate.audit.original import Fix, Mutant, Original, in_case_of, overlap
@@ -41,20 +42,12 @@ _NEXT_WORDS = re.compile(r"(?: (?:the|an?|your|all|to|be|on|up)\b){0,3} [\w'-]+"
 
 
 def polarity_mutants(original: Original) -> Iterator[Mutant]:
-    verdict = english.VERDICT.match(original.text)
-    clauses = list(_clauses(original, verdict.end() if verdict else 0))
-    if verdict:
-        # The clause after "No," says the same again, so the two turn together.
-        yield from _other_verdict(original, verdict, clauses.pop(0) if clauses else None)
-    if "number" in original.kinds or original.declines:
-        return
-    made = 0
-    for clause in clauses:
-        mutant = _denial(original, clause) if made < _MOST_CLAUSES else None
-        # While the yes or no stands, what follows it is only its reason.
-        if mutant and (mutant.defeats or not verdict):
-            made += 1
-            yield mutant
+    # While a yes or no stands, what follows is only its reason. The next clause turns with it.
+    if verdict := english.VERDICT.match(original.text):
+        yield from _other_verdict(original, verdict, next(_clauses(original, verdict.end()), None))
+    elif "number" not in original.kinds and not original.declines:
+        denials = (_denial(original, clause) for clause in _clauses(original, 0))
+        yield from islice(filter(None, denials), _MOST_CLAUSES)
 
 
 def _clauses(original: Original, first: int) -> Iterator[Span]:

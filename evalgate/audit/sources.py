@@ -1,6 +1,7 @@
 """Wrong sources: a citation swapped, a relevant document dropped."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from evalgate.errors import quote
 from evalgate.text.wording import listed
 
 _MOST_DOCUMENTS = 5
+_stems = lru_cache(256)(english.stems)  # Many cases retrieve the same long documents.
 
 
 def source_mutants(original: Original) -> Iterator[Mutant]:
@@ -31,7 +33,7 @@ def _swapped_citation(original: Original, cited: list[str]) -> Iterator[Mutant]:
     for other in islice(others, _MOST_DOCUMENTS):
         document = subject.document(other)
         # A document that says much the same would be a fair citation.
-        if document is None or 3 * len(original.stems & english.stems(document)) >= len(original.stems):
+        if document is None or 3 * len(original.stems & _stems(document)) >= len(original.stems):
             continue
         text = answer.text
         for start, end in sorted({citation.raw_span() for citation in original.citations}, reverse=True):

@@ -5,7 +5,7 @@ from typing import Any
 
 from evalgate.audit import evasions
 from evalgate.audit.fields import field_mutants, other_objects
-from evalgate.audit.figures import figure_mutants
+from evalgate.audit.figures import accepted_figures, figure_mutants
 from evalgate.audit.original import Mutant, Original
 from evalgate.audit.passing import Passing
 from evalgate.audit.polarity import polarity_mutants
@@ -38,6 +38,8 @@ def find_survivors(passing: Passing, others: Iterable[Original], context: Contex
     """How many faults were tried, and those that pass, worst first."""
     case = passing.case
     right = set(map(_content, passing.answers))
+    # Grounding is the slowest check, and most mutants fail before it.
+    stages = [[check for check in case.checks if (check.kind == "grounded") == is_last] for is_last in (False, True)]
     passes: dict[Any, bool] = {}
     faults: dict[tuple[str, str], list[tuple[Original, Mutant]]] = {}
     for original, mutant in _mutants(passing.originals, others):
@@ -45,7 +47,7 @@ def find_survivors(passing: Passing, others: Iterable[Original], context: Contex
         if content in right:
             continue
         if content not in passes:
-            passes[content] = not grade(case, case.checks, mutant.answer, context)
+            passes[content] = not any(grade(case, checks, mutant.answer, context) for checks in stages if checks)
         tries = faults.setdefault((mutant.mutation, mutant.target), [])
         if passes[content]:
             tries.append((original, mutant))
@@ -64,12 +66,13 @@ def _content(answer: Answer) -> tuple[Any, ...]:
 def _mutants(originals: Sequence[Original], others: Iterable[Original]) -> Iterator[tuple[Original, Mutant]]:
     first = originals[0]
     reads_text = not first.kinds <= _BLIND_TO_TEXT
+    accepted = accepted_figures(originals)
     for original in originals:
         mutants = list(source_mutants(original))
         if reads_text and original.structure is not None:
-            mutants += field_mutants(original) if "json" in original.kinds else figure_mutants(original)
+            mutants += field_mutants(original) if "json" in original.kinds else figure_mutants(original, accepted)
         elif reads_text:
-            mutants += *figure_mutants(original), *polarity_mutants(original)
+            mutants += *figure_mutants(original, accepted), *polarity_mutants(original)
         yield from ((original, mutant) for mutant in mutants)
     # Where no check reads the text, one wrong text shows it as well as twenty.
     mutants = list(evasions.refusals(originals, reads_text))

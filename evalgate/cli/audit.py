@@ -51,7 +51,7 @@ def _load(request: Request) -> tuple[Snapshot, list[str]]:
         notes.append(f"The baseline {quote(config.baseline[0].path)} does not exist.")
         config = replace(config, baseline=None)
     sides = ("baseline", "candidate") if config.candidate else ("baseline",)
-    return load_snapshot(tree, config, sides), notes
+    return load_snapshot(tree, config, sides, needs_judge=False), notes
 
 
 def _shortfall(result: Audit, least: Fraction) -> str | None:
