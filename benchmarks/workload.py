@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ _RICH = [
     "Set `mode` to eco for a naïve first run…",
 ]
 REGRESS_EVERY = 50
+ROLES = ("cases", "baseline", "candidate")
 
 
 def pattern_rows(size: int, seed: int = 0) -> Iterator[tuple[Row, Row, Row]]:
@@ -57,14 +59,13 @@ def pattern_rows(size: int, seed: int = 0) -> Iterator[tuple[Row, Row, Row]]:
         yield case, answers[0], answers[1]
 
 
-def write_lines(path: Path, rows: Iterable[Row]) -> None:
-    with path.open("w", encoding="utf-8") as stream:
-        stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-
-
-def write_suite(folder: Path, size: int) -> Path:
+def write_rows(folder: Path, rows: Iterable[tuple[Row, Row, Row]]) -> Path:
+    """A suite in JSON Lines, from each case with its baseline and candidate answers."""
     folder.mkdir(parents=True, exist_ok=True)
-    for position, name in enumerate(("cases", "baseline", "candidate")):
-        write_lines(folder / f"{name}.jsonl", (rows[position] for rows in pattern_rows(size)))
-    (folder / "evalgate.yml").write_text("cases: cases.jsonl\nbaseline: baseline.jsonl\ncandidate: candidate.jsonl\n")
+    with ExitStack() as stack:
+        files = [stack.enter_context((folder / f"{name}.jsonl").open("w", encoding="utf-8")) for name in ROLES]
+        for three in rows:
+            for file, row in zip(files, three, strict=True):
+                file.write(json.dumps(row, ensure_ascii=False) + "\n")
+    (folder / "evalgate.yml").write_text("".join(f"{name}: {name}.jsonl\n" for name in ROLES))
     return folder

@@ -17,8 +17,8 @@ R = TypeVar("R")
 _WORTH_A_FORK = 1000  # items
 _MOST_WORKERS = 4
 # A worker ends up with its own copy of the pages it reads, so a large input goes to more, shorter-lived ones.
-_SHARE = 10_000
-_MOST_ROUNDS = 6
+_LARGE = 30_000
+_ROUNDS = 20
 
 
 def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
@@ -26,7 +26,7 @@ def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
     if workers == 1 or len(items) < _WORTH_A_FORK:
         return map(function, items)
-    rounds = min(1 + len(items) // (workers * _SHARE), _MOST_ROUNDS)
+    rounds = _ROUNDS if len(items) > _LARGE else 1
     size = -(-len(items) // (workers * rounds))
     return _in_workers(function, deque(items[start : start + size] for start in range(0, len(items), size)), workers)
 

@@ -4,7 +4,7 @@ import posixpath
 from decimal import Decimal
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, convert, structs
 
 from evalgate.checks import as_list
 from evalgate.errors import Location, NoVerdict, Problem, quote
@@ -103,6 +103,6 @@ def _sources(value: Any, folder: str, named_at: Location | None) -> tuple[Source
 
 
 def _judge(settings: dict[str, Any], folder: str, named_at: Location) -> JudgeSettings:
-    options: dict[str, Any] = {k: float(v) if isinstance(v, Decimal) else v for k, v in settings.items()}
-    options["labels"] = _sources(settings.get("labels", []), folder, named_at)
-    return JudgeSettings(**options)
+    numbers = {key: float(value) for key, value in settings.items() if isinstance(value, Decimal)}
+    judge = convert(settings | numbers | {"labels": []}, JudgeSettings, strict=False)
+    return structs.replace(judge, labels=_sources(settings.get("labels", []), folder, named_at))

@@ -1,0 +1,46 @@
+"""evalgate beside pydantic-evals and a bare script: whole processes, on the same files.
+
+python benchmarks/speed.py PEERS_PYTHON [SIZE ...]
+
+PEERS_PYTHON is the interpreter of an environment that has pydantic-evals.
+"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from measure import EVALGATE, peak_mib, seconds
+from tabulate import tabulate
+from workload import pattern_rows, write_rows
+
+PEERS = Path(__file__).parent.resolve() / "peers"
+SIZES = (12, 1000, 10_000, 100_000, 1_000_000)
+# Past these, a run takes many minutes and shows nothing new.
+LARGEST = {"evalgate": 1_000_000, "bare": 100_000, "pydantic-evals": 10_000}
+
+
+def main() -> None:
+    commands = {
+        "evalgate": [*EVALGATE, "check", "-o", "report.json"],
+        "bare": [sys.executable, str(PEERS / "bare.py")],
+        "pydantic-evals": [sys.argv[1], str(PEERS / "with_pydantic_evals.py")],
+    }
+    rows = []
+    for size in map(int, sys.argv[2:] or SIZES):
+        chosen = {name: command for name, command in commands.items() if size <= LARGEST[name]}
+        with TemporaryDirectory() as name:
+            folder = write_rows(Path(name), pattern_rows(size))
+            times = seconds(chosen, folder, runs=15 if size < 1000 else 5 if size <= 10_000 else 3)
+            row = {
+                "cases": f"{size:,}",
+                "evalgate s": times["evalgate"],
+                "MiB": round(peak_mib(chosen["evalgate"], folder)),
+            }
+        for peer in list(chosen)[1:]:
+            row |= {f"{peer} s": times[peer], f"{peer} / evalgate": times[peer] / times["evalgate"]}
+        rows.append(row)
+    print(tabulate(rows, headers="keys", floatfmt=".2f", tablefmt="github"))
+
+
+if __name__ == "__main__":
+    main()
