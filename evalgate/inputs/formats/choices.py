@@ -20,7 +20,12 @@ def cannot_choose(path: str, source: Source, variants: list[Variant], chosen: li
         cause = f"The file holds {len(variants)} sets of answers, from several providers, prompts or runs."
     listed = ", ".join(quote(choice, 200) for choice in choices)
     example = quote(f"{{path: {path}, select: {choices[0]}}}", 400)
-    return refuse(path, None, f"{cause} The choices are {listed}.", f"Choose one in the config, as in {example}.")
+    return refuse(
+        path,
+        None,
+        f"{cause} The choices are {listed}.",
+        f"Choose one in the config, as in {example}, or with init's “--select”.",
+    )
 
 
 def _selection(variant: Variant, variants: list[Variant]) -> str:

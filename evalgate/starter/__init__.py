@@ -1,0 +1,1 @@
+"""What `evalgate init` writes."""

@@ -1,0 +1,114 @@
+"""The files of a new suite: path -> content. Nothing is written here."""
+
+import json
+import os
+import posixpath
+from datetime import date, timedelta
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+import yaml
+
+from evalgate.inputs.config import DEFAULT_NAMES
+from evalgate.inputs.content import extension_of
+from evalgate.inputs.problems import Problems, refuse
+from evalgate.inputs.rows import find_files, read_rows
+from evalgate.inputs.schema import schema_file
+from evalgate.inputs.tree import Tree, join
+from evalgate.model import Source
+
+CONFIG = DEFAULT_NAMES[0]
+WAIVED_DAYS = 7
+_SCHEMAS = ("config", "cases", "record", "judge", "waivers")  # the three that are edited, and what they refer to
+_DRAFTED = (
+    "# Drafted from recorded answers, which may be wrong: keep what a right answer must say, and delete the rest.\n"
+)
+
+
+def example_suite(folder: str) -> dict[str, bytes]:
+    baseline, candidate = (Source(join(folder, f"{side}.jsonl")) for side in ("baseline", "candidate"))
+    answers = _template("answers.jsonl").encode()
+    suite = _suite(folder, _template("cases.yml"), baseline, candidate, waivers=None)
+    return {**suite, baseline.path: answers, candidate.path: answers}
+
+
+def drafted_suite(folder: str, tree: Tree, answers: Source, today: date) -> tuple[dict[str, bytes], list[str]]:
+    """Also gives the cases that have no answer, which are waived for a few days."""
+    from evalgate.starter.drafts import draft_cases
+
+    if find_files(tree, answers) != [answers.path]:
+        raise refuse(answers.path, None, "This is a folder or a glob.", "Name one answers file.")
+    problems = Problems()
+    cases, unanswered = draft_cases(list(read_rows(tree, answers, "answers", problems)), problems)
+    problems.raise_any()
+    if not cases:
+        raise refuse(answers.path, 1, "The file has no answers.", "Record some, or run “evalgate init” without it.")
+    ending = extension_of(answers.path) + ".gz" * answers.path.lower().endswith(".gz")
+    name = "baseline" if join(folder, f"baseline{ending}") != answers.path else "first-answers"
+    baseline = Source(join(folder, name + ending), answers.format, answers.fields, answers.select)
+    reason, expires = "It had no answer when the suite was drafted.", str(today + timedelta(WAIVED_DAYS))
+    waivers = [{"case": case, "code": "no-answer", "reason": reason, "expires": expires} for case in unanswered]
+    suite = _suite(folder, _DRAFTED + "\n".join(_dump([case]) for case in cases), baseline, answers, waivers)
+    return {**suite, baseline.path: tree.read(answers.path)}, unanswered
+
+
+def editor_schemas(folder: str) -> dict[str, bytes]:
+    """Copies, so that completion needs no network and fits the installed version."""
+    names = [f"{name}.schema.json" for name in _SCHEMAS]
+    return {join(folder, f"schemas/{name}"): f"{json.dumps(schema_file(name), indent=2)}\n".encode() for name in names}
+
+
+def workflow() -> dict[str, bytes]:
+    """GitHub looks only at the root of the repository."""
+    root = here = os.getcwd()
+    while not os.path.exists(os.path.join(root, ".git")):
+        if root == os.path.dirname(root):
+            root = here
+            break
+        root = os.path.dirname(root)
+    text, name = _template("workflow.yml"), "evalgate"
+    if root != here:
+        below = os.path.relpath(here, root).replace(os.sep, "/")
+        name = "-".join([name, *"".join(c if c.isascii() and c.isalnum() else " " for c in below).split()])
+        text = text.replace("name: evalgate", f"name: {name}").replace("group: evalgate", f"group: {name}")
+        config = _inline(posixpath.join(below, CONFIG))
+        text += f"        with:\n          config: {config}\n          comment-key: {name}\n"
+    return {os.path.relpath(os.path.join(root, ".github", "workflows", f"{name}.yml")): text.encode()}
+
+
+def _suite(folder: str, cases: str, baseline: Source, candidate: Source, waivers: list[Any] | None) -> dict[str, bytes]:
+    cases_path, waivers_path = join(folder, "cases.yml"), join(folder, "waivers.yml")
+    config = Template(_template("config.yml")).substitute(
+        schemas=join(folder, "schemas"),
+        cases=_inline(cases_path),
+        baseline=_source(baseline),
+        candidate=_source(candidate),
+        waivers=f"waivers: {_inline(waivers_path)}\n",
+    )
+    texts = {CONFIG: config, cases_path: _hint("cases") + cases}
+    if waivers:
+        texts[waivers_path] = _hint("waivers") + _dump(waivers)
+    return {path: text.encode() for path, text in texts.items()}
+
+
+def _hint(kind: str) -> str:
+    return f"# yaml-language-server: $schema=./schemas/{kind}.schema.json\n"
+
+
+def _source(source: Source) -> str:
+    options = {"format": source.format, "fields": dict(source.fields), "select": list(source.select)}
+    given = {key: value for key, value in options.items() if value}
+    return _inline({"path": source.path, **given} if given else source.path)
+
+
+def _inline(value: Any) -> str:
+    return _dump([value], default_flow_style=True).strip()[1:-1]
+
+
+def _dump(value: Any, **style: Any) -> str:
+    return str(yaml.dump(value, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=10_000, **style))
+
+
+def _template(name: str) -> str:
+    return (files(__package__) / "templates" / name).read_text(encoding="utf-8")
