@@ -1,6 +1,7 @@
 """Run once while the image is built: imports whatever evalgate imports anywhere, which leaves its bytecode behind."""
 
 import ast
+import py_compile
 from importlib import import_module
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import evalgate
 package = Path(evalgate.__file__).parent
 for source in sorted(package.rglob("*.py")):
     if source.name == "__main__.py":
+        py_compile.compile(str(source))
         continue
     import_module(".".join(source.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__"))
     # Rare paths import inside functions.
@@ -20,5 +22,5 @@ for source in sorted(package.rglob("*.py")):
             __import__(node.module, fromlist=[alias.name for alias in node.names])
 
 # The standard library loads these by name, on first use.
-for name in ("runpy", "encodings.idna", "encodings.utf_8_sig", "evalgate.cli"):
+for name in ("runpy", "encodings.idna", "encodings.utf_8_sig"):
     import_module(name)

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import click
 import msgspec
 
 from evalgate import reports, run
+from evalgate.cli.options import today
 from evalgate.cli.output import BLOCKED, NO_VERDICT, PASSED, print_problems, print_result, problems_of, progress
 from evalgate.errors import NoVerdict, Problem
 from evalgate.files import write_whole
@@ -83,7 +83,7 @@ class _Step:
             return fork.read_report(self.inputs.from_report)
         work_tree = WorkTree(confine_to=".")
         find_base = BaseFinder(self.runner, event, self.inputs.base_ref, self.api, self.checkout, work_tree)
-        return run.check(self.inputs.request, work_tree, find_base, date.today(), progress)
+        return run.check(self.inputs.request, work_tree, find_base, today(), progress)
 
     def _comment_on(self, pull_request: PullRequest | None, run_id: int) -> None:
         if pull_request:

@@ -1,0 +1,47 @@
+# A tag such as v1.2.3 publishes the image as :1.2.3 and :1, and moves the Action's tag v1.
+name: Release
+
+on:
+  push:
+    tags: ["v[0-9]+.[0-9]+.[0-9]+"]
+
+permissions: {}
+
+concurrency:
+  group: release
+
+jobs:
+  publish:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      packages: write
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - name: Build the image and try it
+        run: |
+          docker build --tag evalgate --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" .
+          test "$(docker run --rm evalgate --version)" = "evalgate, version ${GITHUB_REF_NAME#v}"
+          docker run --rm --volume "$PWD/examples/bikeshop:/github/workspace" evalgate check
+      - name: Publish the image
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          version=${GITHUB_REF_NAME#v}
+          image=ghcr.io/${GITHUB_REPOSITORY,,}
+          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
+          for tag in "$version" "${version%%.*}"; do
+            docker tag evalgate "$image:$tag"
+            docker push "$image:$tag"
+          done
+      - name: Publish the release and move the major tag
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          major=tags/${GITHUB_REF_NAME%%.*}
+          commit=$(git rev-parse HEAD)
+          gh api --method PATCH "repos/$GITHUB_REPOSITORY/git/refs/$major" -f sha="$commit" -F force=true ||
+            gh api "repos/$GITHUB_REPOSITORY/git/refs" -f ref="refs/$major" -f sha="$commit"

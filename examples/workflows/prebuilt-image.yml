@@ -1,0 +1,27 @@
+# The pull request check on the published image, which is pulled and not built.
+name: evalgate
+
+# No path filter: a required check that is skipped blocks the merge.
+on:
+  pull_request:
+  merge_group:
+
+permissions: {}
+
+concurrency:
+  group: evalgate-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  evalgate:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: docker://ghcr.io/OWNER/evalgate:1
+        with:
+          github-token: ${{ github.token }} # An image has no action.yml to supply this default.

@@ -1,0 +1,63 @@
+"""Builds the real Dockerfile and runs it as the runner does, with buildah and podman, which need no daemon."""
+
+import os
+import subprocess
+
+import pytest
+import yaml
+
+from tests.github.hub import Hub
+from tests.github.job import Job
+from tests.tools import ROOT, program, unavailable
+
+STAND_IN_BASE = "localhost/evalgate-python-base"
+CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
+MOUNTS = ("workspace", "home", "workflow", "file_commands", "runner_temp")
+
+
+@pytest.fixture(scope="session")
+def image():
+    buildah, podman, _ = map(program, ("buildah", "podman", "runc"))
+    base = os.environ.get("EVALGATE_TEST_PYTHON_IMAGE")
+    if not base and subprocess.run([podman, "image", "exists", STAND_IN_BASE], capture_output=True).returncode:
+        unavailable(f"The base image {STAND_IN_BASE} (or another, named in EVALGATE_TEST_PYTHON_IMAGE)")
+    tag = f"localhost/evalgate-test-{os.getpid()}"
+    # So that pip trusts what this machine trusts.
+    trust = ["--volume", f"{CERTIFICATES}:{CERTIFICATES}:ro"] if os.path.exists(CERTIFICATES) else []
+    options = ["--isolation", "chroot", "--build-arg", f"PYTHON_IMAGE={base or STAND_IN_BASE}", "--tag", tag]
+    build = subprocess.run([buildah, "bud", *options, *trust, ROOT], capture_output=True, text=True)
+    assert build.returncode == 0, build.stdout + build.stderr
+    yield tag
+    subprocess.run([podman, "rmi", tag], capture_output=True, check=True)
+
+
+@pytest.fixture
+def container(image):
+    def run(options, *arguments):
+        # crun, the default, does not support hybrid cgroups.
+        engine = ["podman", "--runtime", "runc", "run", "--rm", "--network", "host", "--http-proxy=false"]
+        limits = ["--ulimit", "nofile=1024:1024", "--ulimit", "nproc=1024:1024"]
+        command = [*engine, *limits, *options, image, *arguments]
+        return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+    return run
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with Hub(tmp_path / "origin") as hub:
+        yield hub
+
+
+@pytest.fixture
+def job(tmp_path, hub, container):
+    def in_container(job, environment):
+        job.hand_workspace_to_runner()
+        mounts = [f"--volume={job.folder / name}:/github/{name}" for name in MOUNTS]
+        variables = [f"--env={name}={value.replace(str(job.folder), '/github')}" for name, value in environment.items()]
+        finished = container(["--workdir=/github/workspace", *mounts, *variables], *job.arguments)
+        return finished.returncode, finished.stdout + finished.stderr
+
+    job = Job(tmp_path, hub, in_container)
+    job.arguments = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["args"]
+    return job

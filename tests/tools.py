@@ -1,0 +1,21 @@
+"""Outside programs that some tests need."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def unavailable(what):
+    """Skips on a developer's machine. In CI, what could not be checked has not passed."""
+    message = f"{what} is missing; .ci/install-tools installs it on Debian"
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
+
+
+def program(name):
+    search_path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    return shutil.which(name, path=search_path) or unavailable(name)
