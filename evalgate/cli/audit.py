@@ -15,9 +15,8 @@ from evalgate.inputs.snapshot import load_snapshot
 from evalgate.inputs.tree import WorkTree
 from evalgate.model import Snapshot
 from evalgate.reports import audit as pages
-from evalgate.reports.json import dumps
 
-_RENDERERS = {"text": pages.render_text, "markdown": pages.render_markdown, "json": dumps}
+_RENDERERS = {"text": pages.render_text, "markdown": pages.render_markdown, "json": pages.render_json}
 
 
 def _share(context: click.Context, parameter: click.Parameter, written: str | None) -> Fraction | None:

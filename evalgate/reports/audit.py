@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+import msgspec
+
 from evalgate.audit.results import Audit, CheckMutant, Rejection, Survivor
 from evalgate.errors import counted, quote
 from evalgate.reports.excerpts import edited, excerpt
+from evalgate.reports.json import dumps
 from evalgate.reports.logs import without_commands
 from evalgate.reports.markdown import Markdown
 from evalgate.reports.outline import Exhibit, Style
@@ -24,6 +27,11 @@ def render_text(audit: Audit) -> bytes:
 
 def render_markdown(audit: Audit) -> bytes:
     return "".join(_Page(audit, Markdown(), "## evalgate · {}\n\n", "\n### {}\n\n").blocks()).encode()
+
+
+def render_json(audit: Audit) -> bytes:
+    """A survivor's row goes back into an answers file, where its numbers must be numbers."""
+    return dumps(msgspec.Raw(msgspec.json.Encoder(decimal_format="number").encode(audit)))
 
 
 def percent(killed: int, mutants: int) -> str:
