@@ -23,10 +23,10 @@ class Reading(Struct, frozen=True, gc=False):
     span: Span | None = None
 
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_STRING = r'"(?:[^"\\]++|\\[\s\S]?)*+(?:"|\z)'
 _FIELD = Scanner(
     rf'(?<open>[{{\[])|(?<close>[}}\]])|"(?<name>(?<final>final[ _-]?)?answer)"\s*+:\s*+'
-    rf"(?=(?<value>{_STRING}|\[[^\[\]]*+\]|\{{[^{{}}]*+\}}|(?:[^,\s}}]|,(?=\d))*+))|{_STRING}(*SKIP)(*FAIL)"
+    rf"(?=(?<value>{_STRING}|\[[^\[\]]*+\]|\{{[^{{}}]*+\}}|(?:[^,\s}}\x22]|,(?=\d))*+))|{_STRING}(*SKIP)(*FAIL)"
 )
 _MARKER = Scanner(
     r"\\(?:boxed|fbox) ?\{(?<box>(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+)\}"

@@ -35,6 +35,9 @@ class Found:
     def span(self, name: str) -> tuple[int, int]:
         return _span(self._match, b"", self._groups[name])
 
+    def has(self, name: str) -> bool:
+        return _span(self._match, b"", self._groups[name])[0] >= 0
+
     def __getitem__(self, name: str) -> str:
         start, end = _span(self._match, b"", self._groups[name])
         return self._text[start:end]

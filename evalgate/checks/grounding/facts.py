@@ -133,8 +133,9 @@ def sought(token: Token, text: str) -> Iterator[Fact]:
         for form in token.forms or (token.text,):
             yield "written" if token.kind == "version" else token.kind, form
     elif token.unit:
+        period = _period(token, text)
         for measure in token.unit.measures:
-            yield from _sought_amounts(token, value, measure, _period(token, text))
+            yield from _sought_amounts(token, value, measure, period)
         yield "bare", value
     elif token.kind == "number" and (noun := counted_noun(token, text)):
         yield from (("count", (value, noun)), ("bare", value))

@@ -1,8 +1,10 @@
 """The tokeniser's pattern. Each repeat is possessive or bounded, so a scan takes linear time."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
-from evalgate.text.number_words import CARDINAL, ORDINAL, PRONOUN_ONE, SCALES
+from evalgate.text.number_words import CARDINAL, ORDINAL, ORDINALS, PRONOUN_ONE, SCALES, VOCABULARY
 from evalgate.text.numbers.units import ATTACHED_ONLY, CURRENCY_SIGNS, UNITS
 
 MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
@@ -110,9 +112,23 @@ _IDENTIFIER = (
 _SPANS = "second|minute|hour|day|week|month|year|decade|century|mile|inch|foot|cup|pound"
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
+_OPENING_WORDS = (
+    *(*VOCABULARY, *ORDINALS, *IMPLIED, *CURRENCY_SIGNS),
+    *f"{MONTHS}|{_SPANS}|noon|midday|midnight|negative|minus".split("|"),
+)
+
+
+def _ordinary_word() -> str:
+    """Most words can open no token, and three letters tell. Passing over them at once spares the rest of the pattern."""
+    stems = sorted({f"{word} "[:3] for word in _OPENING_WORDS if word.isalpha()})
+    by_letter = (f"{first}(?:{'|'.join(stem[1:] for stem in rest)})" for first, rest in groupby(stems, itemgetter(0)))
+    return rf"(?!{'|'.join(by_letter)})[a-z]++(?=[ ,])"
+
+
 PATTERN = (
     r"(?:(?<![a-z0-9^])(?<!\^\{)|(?<=\dx|\d[hm]|\d\dt)(?=\d)|(?=[$€£¥₹]))(?:"
-    rf"{_UUID}{_END}"
+    rf"{_ordinary_word()}(*SKIP)(*FAIL)"
+    rf"|{_UUID}{_END}"
     rf"|(?<address>{_ADDRESS})"
     rf"|(?<phone>{_PHONE}){_END}"
     rf"|(?<date>{_DATE})"

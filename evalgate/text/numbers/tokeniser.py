@@ -32,18 +32,18 @@ def _read(found: Found, text: str) -> Token:
     span = found.start, found.end
     if text.isdecimal():
         return Token("number", *span, text, span, Decimal(text))
-    if found["number"]:
+    if found.has("number"):
         return read_amount(found, text)
     for group, kind, forms in _FORMS:
-        if found[group]:
+        if found.has(group):
             return Token(kind, *span, text, span, forms=forms(found))
-    if (figure := found.span("implied"))[0] >= 0:
+    if found.has("implied"):
         value, unit = IMPLIED[found["implied"].lower() or "a"], UNITS.get(found["implied_unit"].lower())
         unit = UNITS["times"] if text.lower() == "twice" else unit
-        return Token("implied", *span, text, figure, Decimal(value), unit, spelled=True)
-    if found["ordinal_words"]:
+        return Token("implied", *span, text, found.span("implied"), Decimal(value), unit, spelled=True)
+    if found.has("ordinal_words"):
         return Token("ordinal", *span, text, span, Decimal(words_value(text)), spelled=True)
-    if found["ordinal"]:
+    if found.has("ordinal"):
         return Token("ordinal", *span, text, span, Decimal(text[:-2].replace(",", "")))
     return Token("identifier", *span, text, span, forms=(_LOOSE_JOINT.sub("", text.lower()),))
 
