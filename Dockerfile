@@ -1,14 +1,16 @@
 ARG PYTHON_IMAGE=python:3.13-slim-bookworm
 FROM ${PYTHON_IMAGE}
 
+# Git's one binary holds every command that reads a commit. The whole package would bring Perl, and slow each build.
+RUN command -v git || ( \
+      cd /tmp \
+      && apt-get update -qq \
+      && apt-get download -qq git \
+      && dpkg-deb --fsys-tarfile git_*.deb | tar --extract --directory / ./usr/bin/git \
+      && rm -rf git_*.deb /var/lib/apt/lists/* /var/cache/apt/*.bin \
+    )
 # The checkout belongs to another user, and a pull request can commit a folder that looks like a bare repository.
-RUN if ! command -v git > /dev/null; then \
-      apt-get update -qq \
-      && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends git > /dev/null \
-      && rm -rf /var/lib/apt/lists/*; \
-    fi \
-    && git config --system safe.directory '*' \
-    && git config --system safe.bareRepository explicit
+RUN git config --system safe.directory '*' && git config --system safe.bareRepository explicit
 
 COPY entrypoint/requirements.txt /opt/evalgate/
 RUN python -m venv --without-pip /opt/evalgate \

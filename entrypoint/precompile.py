@@ -1,26 +1,25 @@
-"""Run once while the image is built: imports whatever evalgate imports anywhere, which leaves its bytecode behind."""
+"""Run once while the image is built: compiles evalgate, and imports what it imports, which leaves bytecode behind."""
 
 import ast
-import py_compile
-from importlib import import_module
+import compileall
 from pathlib import Path
 
 import evalgate
 
+# The judges' libraries have thousands of files. Only a run that calls one should wait for those, not every build.
+SKIPPED = {"anthropic", "openai", "evalgate", "_typeshed"}
+
 package = Path(evalgate.__file__).parent
-for source in sorted(package.rglob("*.py")):
-    if source.name == "__main__.py":
-        py_compile.compile(str(source))
-        continue
-    import_module(".".join(source.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__"))
-    # Rare paths import inside functions.
-    for node in ast.walk(ast.parse(source.read_bytes())):
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                import_module(alias.name)
-        elif isinstance(node, ast.ImportFrom) and node.module and node.module != "_typeshed":
-            __import__(node.module, fromlist=[alias.name for alias in node.names])
+compileall.compile_dir(package, quiet=1)
 
 # The standard library loads these by name, on first use.
-for name in ("runpy", "encodings.idna", "encodings.utf_8_sig"):
-    import_module(name)
+imports = [(name, []) for name in ("runpy", "encodings.idna", "encodings.utf_8_sig")]
+for source in package.rglob("*.py"):
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        if isinstance(node, ast.Import):
+            imports += [(alias.name, []) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            imports.append((node.module, [alias.name for alias in node.names]))
+for module, names in imports:
+    if module.partition(".")[0] not in SKIPPED:
+        __import__(module, fromlist=names)

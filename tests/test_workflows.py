@@ -13,6 +13,7 @@ from evalgate.github.settings import read_inputs
 from tests.tools import ROOT, program
 
 WORKFLOWS = sorted([*ROOT.glob(".github/workflows/*.yml"), *ROOT.glob("examples/workflows/*.yml")])
+WORKFLOWS.append(ROOT / "evalgate/starter/templates/workflow.yml")
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 
 
@@ -48,6 +49,11 @@ def test_each_declared_input_is_read_and_has_the_same_default_in_the_image(name)
     assert read_inputs({variable: "true" if default == "false" else "false"}) != read_inputs({})
     if name != "github-token":
         assert read_inputs({variable: default}) == read_inputs({})
+
+
+def test_the_manual_lists_every_input_and_output():
+    manual = (ROOT / "docs/action.md").read_text()
+    assert [name for name in (*ACTION["inputs"], *ACTION["outputs"]) if f"`{name}`" not in manual] == []
 
 
 def test_the_marketplace_accepts_the_description():

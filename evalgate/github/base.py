@@ -27,9 +27,16 @@ class BaseFinder(Struct, frozen=True):
         commit = self._commit(required)
         if commit is None:
             return None
+        tree: CommitTree
         if self.checkout.has_files_of(commit):
-            return GitTree(commit, self.checkout.root, self.work_tree)
-        return ApiTree(commit, self.api, self.checkout, self.work_tree)
+            tree = GitTree(commit, self.checkout.root, self.work_tree)
+        else:
+            tree = ApiTree(commit, self.api, self.checkout, self.work_tree)
+        pull_request = self.event.pull_request
+        if pull_request and pull_request.base.ref and not self.base_ref:
+            # For the waive command: the author's clone has that branch, but perhaps not its newest commit.
+            tree.ref = f"origin/{pull_request.base.ref}"
+        return tree
 
     def _commit(self, required: bool) -> str | None:
         pull_request, group = self.event.pull_request, self.event.merge_group

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from evalgate.errors import Problem
 from evalgate.github.api import ATTEMPTS, Api, ApiError, OutcomeUnknown
-from evalgate.github.event import PullRequest
+from evalgate.github.event import Branch, PullRequest
 
 CHARACTERS, SIZE_BYTES = 65_536, 262_144
 _WORKFLOW_LOGIN = "github-actions[bot]"
@@ -16,6 +16,10 @@ _WORKFLOW_LOGIN = "github-actions[bot]"
 
 class _User(Struct):
     login: str
+
+
+class _Current(Struct):
+    head: Branch
 
 
 class _Comment(Struct):
@@ -71,7 +75,7 @@ def _write(api: Api, sticky: StickyComment, body: str, graphql_url: str) -> bool
     own = _own(api, [comment for comment in listed if (comment.body or "").startswith(sticky.marker)], graphql_url)
     if any(_run_of(comment) > sticky.run_id for comment in own):
         return False
-    if api.get(f"pulls/{number}", PullRequest).head.sha != sticky.pull_request.head.sha:
+    if api.get(f"pulls/{number}", _Current).head.sha != sticky.pull_request.head.sha:
         return False
     if not own:
         api.send("POST", f"issues/{number}/comments", {"body": body}, object)

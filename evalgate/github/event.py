@@ -15,6 +15,7 @@ class Repository(Struct, frozen=True):
 
 class Branch(Struct, frozen=True):
     sha: str
+    ref: str = ""
     repo: Repository | None = None  # None once a fork is deleted
 
 

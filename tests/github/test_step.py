@@ -116,6 +116,18 @@ def test_a_token_in_the_answers_is_masked(job, hub, candidate):
     assert TOKEN not in shown
 
 
+def test_a_token_that_a_message_cuts_short_is_masked(job, hub):
+    job.pull_request({"evals/candidate.jsonl": answers({"x" * 90 + TOKEN: "?"})})
+    shown = everything(job.run(), hub)
+    assert "x****" in shown
+    assert TOKEN[:20] not in shown
+
+
+def test_the_waive_command_names_the_base_branch(job):
+    job.pull_request(REGRESSION)
+    assert job.run().report["waive_options"] == ["--base-ref", "origin/main"]
+
+
 def test_a_malformed_token_is_not_shown(job, hub):
     job.pull_request(HARMLESS)
     outcome = job.run(github_token=f"{TOKEN}\nsecond line")
