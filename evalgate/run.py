@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from evalgate.errors import Problem
+from evalgate.errors import NoVerdict, Problem
 from evalgate.gate.decision import decide
 from evalgate.gate.terms import Terms
 from evalgate.inputs.config import Request
@@ -23,15 +23,27 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 def check(request: Request, work_tree: WorkTree, find_base: BaseFinder, today: date, progress: Progress) -> Report:
     suite, commit = load_suite(request, work_tree, find_base)
-    terms = Terms(suite, today)
-    rulings, usage = _consult_judge(terms, commit if commit and terms.uses_base_judge else work_tree, progress)
-    report = decide(terms, rulings, spread)
+    report = weigh(Terms(suite, today), work_tree, commit, progress)
     return replace(
-        report,
-        findings=report.findings + _audit_edits(terms),
-        summary=report.summary and replace(report.summary, judge=usage),
-        waive_options=request.options() + (["--base-ref", commit.ref] if commit and commit.ref else []),
+        report, waive_options=request.options() + (["--base-ref", commit.ref] if commit and commit.ref else [])
     )
+
+
+def weigh(terms: Terms, work_tree: Tree, base_tree: Tree | None, progress: Progress) -> Report:
+    try:
+        rulings, usage = _consult_judge(
+            terms, base_tree if base_tree and terms.uses_base_judge else work_tree, progress
+        )
+    except NoVerdict as error:
+        if not terms.uses_base_judge:
+            raise
+        cause = "That was the base commit's judge, which holds until the change to it is waived."
+        raise NoVerdict(
+            *error.problems, Problem(None, cause, "To change judges, run “evalgate waive --suite”.")
+        ) from error
+    report = decide(terms, rulings, spread)
+    summary = report.summary and replace(report.summary, judge=usage)
+    return replace(report, findings=report.findings + _audit_edits(terms), summary=summary)
 
 
 def load_both(request: Request, work_tree: WorkTree, find_base: BaseFinder) -> tuple[Snapshot, Answers | None]:

@@ -37,7 +37,7 @@ def command(
     _refuse_to_overwrite_inputs(files)
     tree = WorkTree()
     try:
-        report = run.check(request, tree, local_base(base_ref, tree), today(), progress)
+        report = run.check(request, tree, local_base(request, base_ref, tree), today(), progress)
         _write(report, files)
         _print(report, format_name)
     except (Exception, KeyboardInterrupt) as error:

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
 from datetime import UTC, date, datetime
 from functools import wraps
@@ -40,13 +41,13 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
     return click.option("--format", "format_name", type=choice, default="text", help="What goes to standard output.")
 
 
-def local_base(base_ref: str | None, work_tree: WorkTree) -> BaseFinder:
+def local_base(request: Request, base_ref: str | None, work_tree: WorkTree) -> BaseFinder:
     def find(required: bool) -> "CommitTree | None":
         if not (base_ref or required):
             return None
         from evalgate.inputs.git import merge_base_tree
 
-        return merge_base_tree(base_ref, work_tree)
+        return merge_base_tree(base_ref, os.path.dirname(request.config or "") or ".", work_tree)
 
     return find
 

@@ -43,7 +43,7 @@ def _ask(request: Request, base_ref: str | None, rubric: str | None) -> Preferen
     from evalgate.run import load_both
 
     tree = WorkTree()
-    head, baseline = load_both(request, tree, local_base(base_ref, tree))
+    head, baseline = load_both(request, tree, local_base(request, base_ref, tree))
     if head.config.judge is None:
         remedy = "Add “judge: {provider: openai, model: NAME}” to the config, or give a file of recorded verdicts."
         raise NoVerdict(Problem(head.config.locate("judge"), "No judge is configured.", remedy))

@@ -19,7 +19,7 @@ from evalgate.reports.json import dumps
 def command(request: Request, base_ref: str | None, format_name: str) -> None:
     """Read every file and run the cases' examples, without deciding."""
     tree = WorkTree()
-    find_base = local_base(base_ref, tree)
+    find_base = local_base(request, base_ref, tree)
     try:
         # Nothing is compared here, so a config without a baseline needs no base commit.
         head = load_suite(request, tree, lambda required: find_base(False))[0].head

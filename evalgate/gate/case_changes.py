@@ -2,7 +2,8 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from itertools import zip_longest
+from functools import lru_cache
+from itertools import product
 
 from msgspec import Struct
 
@@ -39,7 +40,7 @@ def case_changes(before: Mapping[str, Case], after: Mapping[str, Case]) -> tuple
         old = origins.get(case.id)
         if old is None:
             changes[case.id] = CaseChange(None)
-        elif (old.id, old.question, old.checks, old.critical) != (case.id, case.question, case.checks, case.critical):
+        elif old.id != case.id or not asks_the_same(old, case):
             changes[case.id] = _change(old, case)
     return changes, [
         Finding("case-removed", True, old.id, "The case was deleted.", old.location, None, RESTORE_IT, _outline(old))
@@ -95,11 +96,12 @@ def _change(old: Case, case: Case) -> CaseChange:
             continue
         replaced.append(check)
         if type(heir) is type(check) and heir.loosens(check):
+            # The rule is the new one, so that its waiver does not cover a later, further loosening.
             note(
                 "setting-loosened",
                 True,
                 f"A {quote(check.kind)} check was loosened.",
-                check.rule,
+                heir.rule,
                 check.rule,
                 heir.rule,
             )
@@ -111,20 +113,31 @@ def _change(old: Case, case: Case) -> CaseChange:
 
 def _pair(removed: list[Check], added: list[Check]) -> Iterator[tuple[Check, Check | None]]:
     """Each removed check, with the added one of its slot that is most like it."""
-    from difflib import SequenceMatcher
-
     slots: dict[str, tuple[list[Check], list[Check]]] = defaultdict(lambda: ([], []))
     for side, checks in enumerate((removed, added)):
         for check in checks:
             slots[check.slot()][side].append(check)
     for olds, news in slots.values():
-        while olds and news and 1 < len(olds) * len(news) <= _MOST_COMPARED:
-            pairs = ((old, new) for old in olds for new in news)
-            old, new = max(pairs, key=lambda pair: SequenceMatcher(None, pair[0].rule, pair[1].rule).quick_ratio())
-            olds.remove(old)
-            news.remove(new)
-            yield old, new
-        yield from zip_longest(olds, news[: len(olds)])
+        heirs = _likest(tuple(old.rule for old in olds), tuple(new.rule for new in news))
+        yield from ((old, news[heirs[index]] if index in heirs else None) for index, old in enumerate(olds))
+
+
+@lru_cache(64)  # An edit to the defaults is the same in every case.
+def _likest(olds: tuple[str, ...], news: tuple[str, ...]) -> dict[int, int]:
+    if not 1 < len(olds) * len(news) <= _MOST_COMPARED:
+        return {index: index for index in range(min(len(olds), len(news)))}
+    from difflib import SequenceMatcher
+
+    heirs: dict[int, int] = {}
+    pairs = product(range(len(olds)), range(len(news)))
+    for old, new in sorted(pairs, key=lambda pair: -SequenceMatcher(None, olds[pair[0]], news[pair[1]]).quick_ratio()):
+        if old not in heirs and new not in heirs.values():
+            heirs[old] = new
+    return heirs
+
+
+def asks_the_same(this: Case, that: Case) -> bool:
+    return (this.question, this.checks, this.critical) == (that.question, that.checks, that.critical)
 
 
 def _rules(case: Case) -> frozenset[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evalgate.checks.grading import UNANSWERED
 from evalgate.gate.sampling import Tally
@@ -13,6 +14,7 @@ from evalgate.results import Failure, Finding
 Outcomes = Sequence[tuple[Failure, ...]]  # each sample's failures
 
 FIX_IT = "Fix the application and record again, or correct the check if the answer is right."
+_BEFORE_THE_EDIT = "This is the check as it was before this change edited it."
 _ANSWER_IT = "Record an answer for this case."
 
 
@@ -56,7 +58,12 @@ def compare(trial: Trial, baseline: Outcomes, candidate: Outcomes) -> tuple[list
     if no_excuse is None and before.unanswered == before.samples:
         no_excuse = "The baseline has no answer here, so nothing excuses it."
     if no_excuse is not None:
-        return list(_must_pass(trial, candidate, {check.rule for check in trial.case.checks}, no_excuse)), None
+        # Or a reworded question would free a check to be edited at will.
+        held = {check.rule for check in trial.replaced if not before.counts[check.rule]}
+        findings = list(_must_pass(trial, candidate, {check.rule for check in trial.case.checks}, no_excuse))
+        for finding in _must_pass(trial, candidate, held, _BEFORE_THE_EDIT) if held else ():
+            findings += [replace(finding, code="regression")] if finding.rule else []
+        return findings, None
     findings = list(_regressions(trial, baseline, candidate, before, after))
     unexcused = {check.rule for check in trial.case.checks} if trial.critical else set(trial.added)
     unexcused -= {finding.rule or "" for finding in findings}
@@ -75,13 +82,15 @@ def _regressions(
         broke = before.never(rule) and after.always(rule)
         if broke or (not before.counts[rule] and _forbids(trial, rule)):
             is_replaced = any(check.rule == rule for check in trial.replaced)
-            why = " This is the check as it was before this change edited it." if is_replaced else ""
+            why = f" {_BEFORE_THE_EDIT}" if is_replaced else ""
             yield _finding(trial, "regression", rule, failure.message + why, FIX_IT)
         elif failure.check == "grounded" and after.always(rule) and before.always(rule):
             was, now = max(_faults(baseline, rule)), min(_faults(candidate, rule))
             if now > was:
                 why = f" That is {now} unsupported items, where the baseline had {was}."
                 yield _finding(trial, "less-grounded", rule, failure.message + why, FIX_IT)
+            elif _has_sources(trial.baseline) and not _has_sources(trial.candidate):
+                yield _finding(trial, "less-grounded", rule, failure.message, FIX_IT)
 
 
 def _must_pass(trial: Trial, candidate: Outcomes, rules: set[str], why: str) -> Iterator[Finding]:
@@ -108,6 +117,10 @@ def _first_failures(outcomes: Outcomes) -> dict[str, Failure]:
 
 def _forbids(trial: Trial, rule: str) -> bool:
     return any(check.forbids and check.rule == rule for check in (*trial.case.checks, *trial.replaced))
+
+
+def _has_sources(answers: Sequence[Answer]) -> bool:
+    return any(answer.retrieved is not None for answer in answers)
 
 
 def _faults(outcomes: Outcomes, rule: str) -> list[int]:

@@ -14,25 +14,34 @@ _DOCUMENTS_LISTED = 10
 _EXCERPT = 80
 
 
-def config_changes(base: Base, head: Snapshot) -> Iterator[Finding]:
+def config_changes(base: Base, head: Snapshot) -> Iterator[tuple[str, Finding]]:
+    """Each finding, with the config key that it concerns."""
     old, new = base.snapshot.config, head.config
 
-    def finding(code: str, key: str, message: str, before: object, after: object) -> Finding:
+    def finding(code: str, key: str, message: str, before: object, after: object) -> tuple[str, Finding]:
         # The rule holds the new value, so that its waiver does not cover a later, further loosening.
         was, now = f"{key}: {before}", f"{key}: {after}"
-        return Finding(code, True, None, message, new.locate(key), now, RESTORE_IT, was, now)
+        return key, Finding(code, True, None, message, new.locate(key), now, RESTORE_IT, was, now)
 
     if new.samples < old.samples:
-        message = f"Fewer samples are required. The base's {old.samples} still holds."
+        message = f"Fewer samples are required. Unless this is waived, {old.samples} are still needed."
         yield finding("setting-loosened", "samples", message, old.samples, new.samples)
     if old.baseline is False and new.baseline is not False:
-        message = "Every case had to pass, and now a baseline would excuse failures. Every case still must."
+        message = (
+            "Every case had to pass, and now a baseline would excuse failures. Unless this is waived, it does not."
+        )
         yield finding("setting-loosened", "baseline", message, "false", _shown(new, "baseline"))
     if old.judge and (base.lost_labels or _is_weaker(new.judge, old.judge)):
         message = (
             "Some of the judge's labels were removed or changed." if base.lost_labels else "The judge was changed."
         )
-        yield finding("setting-loosened", "judge", f"{message} The base's judge is used.", _judge(old), _judge(new))
+        yield finding(
+            "setting-loosened",
+            "judge",
+            f"{message} Unless this is waived, the base's judge is used.",
+            _judge(old),
+            _judge(new),
+        )
     for key, path in base.repointed:
         if key == "watch":
             message = f"{quote(path)} is no longer watched."
@@ -41,7 +50,7 @@ def config_changes(base: Base, head: Snapshot) -> Iterator[Finding]:
             message = f"The config points {quote(key)} away from what it read in {quote(path)}."
             yield finding("source-changed", key, message, _shown(old, key), _shown(new, key))
     if base.snapshot.documents is not None:
-        yield from _document_edits(base.snapshot.documents, head.documents or {}, new)
+        yield from (("documents", edit) for edit in _document_edits(base.snapshot.documents, head.documents or {}, new))
 
 
 def defaults_change(code: str, findings: list[Finding], old: Config, new: Config) -> Finding:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
-from evalgate.errors import Location, counted, quote
+from evalgate.errors import Location, NoVerdict, counted, quote
 from evalgate.gate.hearing import Hearing, Spread, hear, same_answers
 from evalgate.gate.sampling import blocks_at
 from evalgate.gate.summary import summarise
@@ -18,10 +19,15 @@ _TOO_NOISY = 0.1  # the chance of a false block at which the report says so
 
 def decide(terms: Terms, rulings: Mapping[JudgeTask, Ruling], spread: Spread = map) -> Report:
     before, after = Context(terms.baseline_documents, rulings), Context(terms.documents, rulings)
-    hearing = hear(list(terms.trials()), before, after, spread)
+    try:
+        hearing = hear(list(terms.trials()), before, after, spread)
+    except NoVerdict as error:
+        if not terms.drop_replaced_checks(error.problems[0]):
+            raise
+        hearing = hear(list(terms.trials()), before, after, spread)
     edits = _baseline_edits(terms, hear(list(terms.baseline_trials()), before, after, spread))
     findings = [*map(terms.waivers.apply, hearing.findings), *terms.findings, *map(terms.waivers.apply, edits)]
-    findings += terms.waivers.warnings(lambda waiver: _was_tested(waiver, terms))
+    findings += terms.waivers.warnings(partial(_was_tested, terms, hearing))
     cases = _with_waived(hearing.cases, findings)
     kinds = {check.kind for case in terms.suite.head.cases.values() for check in case.checks}
     sampling = _sampling(hearing)
@@ -61,14 +67,17 @@ def _baseline_edits(terms: Terms, hearing: Hearing) -> Iterator[Finding]:
     yield Finding("baseline-edited", False, None, message, terms.suite.head.config.locate("baseline"))
 
 
-def _was_tested(waiver: Waiver, terms: Terms) -> bool:
-    """With no base commit, a run sees no rule change, and no check that an edit replaced."""
+def _was_tested(terms: Terms, hearing: Hearing, waiver: Waiver) -> bool:
+    """With no base commit, a run sees no rule change, no replaced check, and not whether an excuse is new."""
     if terms.suite.base is not None:
         return True
     if waiver.code not in ANSWER_CODES:
         return False
     case = terms.suite.head.cases.get(waiver.case or "")
-    return case is None or waiver.rule is None or any(check.rule == waiver.rule for check in case.checks)
+    if case is None or waiver.rule is None:
+        return True
+    is_current = any(check.rule == waiver.rule for check in case.checks)
+    return is_current and (case.id, waiver.rule) not in hearing.failing
 
 
 def _with_waived(cases: list[CaseResult], findings: list[Finding]) -> list[CaseResult]:

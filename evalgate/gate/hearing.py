@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import Struct, field
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from evalgate.checks.grading import grade
 from evalgate.gate.compare import FIX_IT, Outcomes, Trial, compare
@@ -25,6 +25,7 @@ class Hearing(Struct):
     cases: list[CaseResult] = []
     findings: list[Finding] = []
     tallies: Counter[Tally] = field(default_factory=Counter)
+    failing: set[tuple[str, str]] = set()  # the candidate's, as case and rule
 
 
 def hear(trials: Sequence[Trial], before: Context, after: Context, spread: Spread = map) -> Hearing:
@@ -48,6 +49,7 @@ def hear(trials: Sequence[Trial], before: Context, after: Context, spread: Sprea
             elif _is_drop(tally):
                 dropped[len(hearing.cases)] = tally
         hearing.findings += findings
+        hearing.failing.update((case.id, failure.rule) for failures in candidate for failure in failures)
         hearing.cases.append(_result(trial, baseline, candidate, findings, before))
     hearing.tallies += Counter({_STABLE: stable})
     if dropped:
@@ -74,8 +76,7 @@ def same_answers(these: Sequence[Answer], those: Sequence[Answer]) -> bool:
     if len(these) != len(those) or not these or these[0].text != those[0].text:
         return False
     return these is those or all(
-        this.text == that.text and astuple(this)[3:] == astuple(that)[3:]
-        for this, that in zip(these, those, strict=True)
+        replace(this, path=that.path, line=that.line) == that for this, that in zip(these, those, strict=True)
     )
 
 

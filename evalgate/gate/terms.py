@@ -6,7 +6,8 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from evalgate.gate.case_changes import CaseChange, case_changes
+from evalgate.errors import Problem
+from evalgate.gate.case_changes import CaseChange, asks_the_same, case_changes
 from evalgate.gate.compare import Trial
 from evalgate.gate.config_changes import config_changes, defaults_change
 from evalgate.gate.hearing import same_answers
@@ -14,6 +15,7 @@ from evalgate.gate.waivers import Waivers
 from evalgate.model import Base, Case, Documents, Suite
 from evalgate.results import Finding
 
+_NO_RULES = frozenset[str]()
 _NO_BASELINE = "With no baseline, every case must pass."
 _NEW = "The case is new, so it must pass."
 _REWORDED = "The question was reworded, so the case must pass."
@@ -33,13 +35,8 @@ class Terms:
         self.uses_base_judge = False
         if suite.base is not None:
             self._hold_to(suite.base)
-        if problem := suite.base_problem:
-            message = (
-                f"The suite is invalid at the base commit, so edits to it were not checked. There: {problem.cause}"
-            )
-            remedy = "Review this change's edits to the suite, then waive this."
-            location = problem.location or suite.head.config.locate("cases")
-            self._add(Finding("base-invalid", True, None, message, location, remedy=remedy))
+        if suite.base_problem:
+            self._distrust_base(suite.base_problem)
 
     def trials(self) -> Iterator[Trial]:
         """The candidate against the baseline, case by case."""
@@ -47,7 +44,7 @@ class Terms:
         samples, changes, reworded = self.samples, self.changes, self.suite.reworded
         for case_id, case in self.suite.head.cases.items():
             change = changes.get(case_id)
-            old = case if change is None else change.old
+            old, added, replaced = (change.old, change.added, change.replaced) if change else (case, _NO_RULES, ())
             answers = baseline.get(old.id, ()) if baseline and old else ()
             no_excuse = None
             if baseline is None:
@@ -58,32 +55,30 @@ class Terms:
                 no_excuse = _REWORDED
             elif 0 < len(answers) < self._baseline_samples:
                 no_excuse = _TOO_FEW
-            if change is None:
-                yield Trial(case, answers, candidate.get(case_id, ()), samples, no_excuse, case.critical)
-            else:
-                critical = case.critical or (old is not None and old.critical)
-                yield Trial(
-                    case,
-                    answers,
-                    candidate.get(case_id, ()),
-                    samples,
-                    no_excuse,
-                    critical,
-                    change.added,
-                    change.replaced,
-                )
+            critical = case.critical or (old is not None and old.critical)
+            yield Trial(case, answers, candidate.get(case_id, ()), samples, no_excuse, critical, added, replaced)
 
     def baseline_trials(self) -> Iterator[Trial]:
-        """The edited rows of the change's own baseline, against the base commit's."""
+        """The rows that the change's own baseline will hold each case to, against the base commit's."""
         edited = self.suite.head.baseline
-        if edited is None or self.baseline is None or edited is self.baseline:
+        if edited is None or self.baseline is None or (edited is self.baseline and not self.changes):
             return
         for trial in self.trials():
-            case = trial.case
-            change = self.changes.get(case.id)
-            answers = edited.get(case.id) or (edited.get(change.old.id, ()) if change and change.old else ())
-            if trial.baseline and trial.no_excuse is None and not same_answers(trial.baseline, answers):
-                yield Trial(case, trial.baseline, answers)
+            answers = edited.get(trial.case.id, ())
+            change = self.changes.get(trial.case.id)
+            # A renamed or reworded case may do without a row: then it has no excuse from here on.
+            needs_row = trial.no_excuse is None and not (change and change.old and change.old.id != trial.case.id)
+            if trial.baseline and (answers or needs_row) and not same_answers(trial.baseline, answers):
+                yield Trial(trial.case, trial.baseline, answers)
+
+    def drop_replaced_checks(self, problem: Problem) -> bool:
+        """For when grading fails: a change that repairs a runaway pattern must not be stuck on the old one."""
+        change = self.changes.get(problem.case or "")
+        if not (change and change.replaced):
+            return False
+        self.changes = {case_id: replace(change, replaced=()) for case_id, change in self.changes.items()}
+        self._distrust_base(problem)
+        return True
 
     def edited_cases(self) -> list[Case]:
         cases = self.suite.head.cases
@@ -92,15 +87,15 @@ class Terms:
     def _hold_to(self, base: Base) -> None:
         old, head = base.snapshot, self.suite.head
         self.changes, removed = case_changes(old.cases, head.cases)
-        for finding in (*config_changes(base, head), *removed):
-            self._add(finding)
-        self._list_case_changes(base)
         # A waived loosening takes effect at once. Until then the stricter value holds.
         loosened = {
-            (f.rule or "").partition(":")[0]
-            for f in self.findings
-            if f.code == "setting-loosened" and f.case is None and f.blocking
+            key
+            for key, finding in config_changes(base, head)
+            if self._add(finding).blocking and finding.code == "setting-loosened"
         }
+        for finding in removed:
+            self._add(finding)
+        self._list_case_changes(base)
         if "samples" in loosened:
             self.samples = old.config.samples
         if "baseline" in loosened:
@@ -114,22 +109,19 @@ class Terms:
         head = self.suite.head
         inherited: dict[str, list[Finding]] = defaultdict(list)
         for case_id, change in self.changes.items():
-            case, twin = head.cases[case_id], (base.inheriting or {}).get(case_id)
-            only_defaults = twin and (twin.question, twin.checks, twin.critical) == (
-                case.question,
-                case.checks,
-                case.critical,
-            )
+            twin = (base.inheriting or {}).get(case_id)
             for finding in change.findings:
-                if only_defaults:
+                if twin and asks_the_same(twin, head.cases[case_id]):
                     inherited[finding.code].append(finding)
+                elif finding.code == "case-renamed" and head.baseline and case_id not in head.baseline:
+                    self._add(
+                        replace(finding, remedy="Rename it in the baseline too, or it will have no excuse there.")
+                    )
                 else:
                     self._add(finding)
         for code, findings in inherited.items():
-            if (
-                self._add(defaults_change(code, findings, base.snapshot.config, head.config)).waiver
-                and code == "setting-loosened"
-            ):
+            summary = self._add(defaults_change(code, findings, base.snapshot.config, head.config))
+            if summary.waiver and code == "setting-loosened":
                 self._accept(findings)
 
     def _accept(self, loosenings: list[Finding]) -> None:
@@ -140,8 +132,14 @@ class Terms:
             if finding.rule == "critical" and change.old:
                 self.changes[case_id] = replace(change, old=replace(change.old, critical=False))
             else:
-                replaced = tuple(check for check in change.replaced if check.rule != finding.rule)
-                self.changes[case_id] = replace(change, added=change.added - {finding.after}, replaced=replaced)
+                replaced = tuple(check for check in change.replaced if check.rule != finding.before)
+                self.changes[case_id] = replace(change, added=change.added - {finding.rule}, replaced=replaced)
+
+    def _distrust_base(self, problem: Problem) -> None:
+        message = f"The suite is invalid at the base commit, so edits to it were not checked. There: {problem.cause}"
+        remedy = "Review this change's edits to the suite, then waive this."
+        location = problem.location or self.suite.head.config.locate("cases")
+        self._add(Finding("base-invalid", True, None, message, location, remedy=remedy))
 
     def _add(self, finding: Finding) -> Finding:
         self.findings.append(self.waivers.apply(finding))

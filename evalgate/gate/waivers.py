@@ -10,6 +10,9 @@ from evalgate.errors import quote
 from evalgate.model import Waiver
 from evalgate.results import Finding, Waived
 
+# One failing check gets any of these codes, and merging the change may turn one into another.
+_SAME: dict[str | None, str] = dict.fromkeys(("regression", "new-failure", "critical"), "regression")
+
 
 class Waivers:
     def __init__(self, waivers: Iterable[Waiver], today: date) -> None:
@@ -19,12 +22,18 @@ class Waivers:
         self._in_force: dict[tuple[str | None, str | None, str | None], list[Waiver]] = defaultdict(list)
         for waiver in self._all:
             if waiver.expires >= today:
-                self._in_force[waiver.case, waiver.code, waiver.rule].append(waiver)
+                self._in_force[
+                    waiver.case, _SAME.get(waiver.code, waiver.code) if waiver.rule else waiver.code, waiver.rule
+                ].append(waiver)
 
     def apply(self, finding: Finding) -> Finding:
         if not finding.blocking:
             return finding
-        for code, rule in ((finding.code, finding.rule), (None, finding.rule), (finding.code, None)):
+        for code, rule in (
+            (_SAME.get(finding.code, finding.code), finding.rule),
+            (None, finding.rule),
+            (finding.code, None),
+        ):
             if covering := self._in_force.get((finding.case, code, rule)):
                 waiver = max(covering, key=lambda each: each.expires)
                 self._used.add(waiver)

@@ -2,8 +2,6 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -12,8 +10,9 @@ from evalgate.errors import Location, NoVerdict, Problem, quote
 from evalgate.inputs.commit import CommitTree
 from evalgate.inputs.config import DEFAULT_NAMES, Request, find_config, load_config
 from evalgate.inputs.problems import Problems
+from evalgate.inputs.repointing import paths_of, repointed
 from evalgate.inputs.snapshot import Parsed, Reader, Sources, read_snapshot
-from evalgate.model import Answers, Base, Config, Snapshot, Source
+from evalgate.model import Answers, Base, Config, Snapshot
 
 _ANYWHERE = {"id": "", "location": Location("")}
 
@@ -41,9 +40,11 @@ class BaseReader:
                 return old.baseline, old.config.baseline
             if old.candidate is not None:
                 return old.candidate, old.config.candidate
-        # With no suite at the base to say otherwise, the head's config names the files.
-        named = self._head.config.baseline
-        sources = self._head.config.candidate if named is None else named if named and self.base is None else ()
+        # The base's own config names no tracked answers, so the head's names them.
+        config = self._head.config
+        if config.baseline and self.base is not None:
+            return None
+        sources = config.baseline or config.candidate
         answers = self._answers(sources)
         return None if answers is None else (answers, self._tracked(sources))
 
@@ -68,7 +69,7 @@ class BaseReader:
             return None
         head = self._head
         cases = self._tracked(named.cases)
-        if not cases and _paths(named.cases) == _paths(head.config.cases):
+        if not cases and paths_of(named.cases) == paths_of(head.config.cases):
             if named.path is None:
                 return None
         else:
@@ -87,7 +88,7 @@ class BaseReader:
             snapshot = replace(snapshot, cases=head.cases)  # They are made in CI.
         elif named.defaults != head.config.defaults:
             inheriting = Reader(self._tree, Problems(limit=None), self._parsed).cases(cases, head.config.defaults)
-        return Base(snapshot, inheriting, tuple(self._repointed(named)), self._lost_labels(named))
+        return Base(snapshot, inheriting, tuple(repointed(self._tree, named, head.config)), self._lost_labels(named))
 
     def _config(self, request: Request) -> Config | None:
         if find_config(self._tree, request) is None:
@@ -122,49 +123,6 @@ class BaseReader:
     def _tracked(self, sources: Sources) -> Sources:
         return tuple(source for source in sources if self._tree.find(source.path))
 
-    def _repointed(self, old: Config) -> Iterator[tuple[str, str]]:
-        """A file that is still there but is no longer read was not moved: the config looks away from it."""
-        new, work_tree = self._head.config, self._tree.work_tree
-        roles = {"cases": (old.cases, new.cases), "candidate": (old.candidate, new.candidate)}
-        roles["documents"] = (old.documents, new.documents)
-        if old.baseline and new.baseline and old.baseline[0].path not in _paths(new.candidate):
-            roles["baseline"] = (old.baseline, new.baseline)
-        for key, (before, after) in roles.items():
-            if [replace(source, named_at=None) for source in before] == [replace(s, named_at=None) for s in after]:
-                continue
-            was_read = {path: source for source in before for path in work_tree.find(source.path)}
-            is_read = {path: source for source in after for path in work_tree.find(source.path)}
-            dropped = was_read.keys() - is_read.keys()
-            if key == "candidate":
-                dropped |= {path for path in was_read.keys() & is_read if _pick(was_read[path]) != _pick(is_read[path])}
-                # Deleting the answers and naming other, older ones is no move either.
-                if any(self._tree.kind(path) for path in is_read.keys() - was_read.keys() - self._files(before)):
-                    dropped |= self._files(before) - is_read.keys()
-            if dropped:
-                yield key, min(dropped)
-        if unwatched := self._unwatched(old):
-            yield "watch", unwatched
-
-    def _files(self, sources: Sources) -> set[str]:
-        return {path for source in sources for path in self._tree.find(source.path)}
-
-    def _unwatched(self, old: Config) -> str | None:
-        new = self._head.config
-        if not old.watch or (old.watch, old.folder) == (new.watch, new.folder):
-            return None
-        if not new.watch:
-            return old.watch[0]
-        from evalgate.inputs.freshness import watched_files
-
-        def files(config: Config) -> set[str]:
-            found: set[str] = set()
-            for glob in config.watch:
-                with suppress(NoVerdict):  # Its files have moved.
-                    found |= watched_files(self._tree.work_tree, config.folder, [glob])
-            return found
-
-        return min(files(old) - files(new), default=None)
-
     def _lost_labels(self, old: Config) -> bool:
         before, after = old.judge, self._head.config.judge
         if not (before and before.labels and after):
@@ -180,13 +138,3 @@ class BaseReader:
             for tree, judge in ((self._tree, before), (self._tree.work_tree, after))
         )
         return not was <= now
-
-
-def _paths(sources: Sources) -> list[str]:
-    return [source.path for source in sources]
-
-
-def _pick(source: Source) -> tuple[object, ...]:
-    """What decides which text in a file is taken for the answer."""
-    fields = dict(source.fields)
-    return source.select, fields.get("answer"), fields.get("error")

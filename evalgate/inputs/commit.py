@@ -7,6 +7,7 @@ import posixpath
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import BinaryIO, Literal
 
 from msgspec import Struct
@@ -84,9 +85,18 @@ class CommitTree(Tree):
             raise FileNotFoundError(path)
         return found
 
+    def _from_root(self, path: str) -> str:
+        relative = os.path.relpath(path, self.root)
+        if relative.split(os.sep)[0] == "..":
+            # The way to the repository may lead through a link, as /tmp does on macOS.
+            for folder in reversed(Path(os.path.abspath(path)).parents):
+                if (real := folder.resolve()).is_relative_to(self.root):
+                    return os.path.relpath(real / os.path.relpath(path, folder), self.root)
+        return relative
+
     def _resolve(self, path: str) -> tuple[str, Entry] | None:
         """Follow the path through the commit's own links, never the work tree's."""
-        remaining = os.path.relpath(path, self.root).split(os.sep)
+        remaining = self._from_root(path).split(os.sep)
         here, entry, links = "", Entry("folder", ""), 0
         while remaining:
             name = remaining.pop(0)

@@ -62,6 +62,8 @@ def _baseline(head: Snapshot, reader: "BaseReader", commit: str) -> tuple[Answer
         notes.append(
             f"First installation: the base commit {quote(commit)} has no suite, so the change's own files are used."
         )
+    if reader.base is not None and not reader.base.snapshot.config.cases:
+        notes.append(f"The base commit {quote(commit)} does not track the cases, so edits to them were not checked.")
     if head.config.baseline is False:
         return None, [*notes, _from_work_tree(head)]
     if committed := reader.baseline():
@@ -73,7 +75,7 @@ def _baseline(head: Snapshot, reader: "BaseReader", commit: str) -> tuple[Answer
             f"The base commit {quote(commit)} has no answers to compare with, so every case must pass.",
         ]
     if reader.base is not None:
-        notes.append(f"The base commit {quote(commit)} does not track a baseline, so the change's own is used.")
+        notes.append(f"The base commit {quote(commit)} does not track this baseline, so the file on disk is used.")
     return head.baseline, [*notes, _from_work_tree(head)]
 
 

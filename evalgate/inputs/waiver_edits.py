@@ -2,21 +2,41 @@
 
 import re
 from collections.abc import Collection, Iterable
-from datetime import date
+from contextlib import suppress
 
 import yaml
 
-from evalgate.results import Finding
+from evalgate.inputs.problems import refuse
+from evalgate.model import Waiver
 
 _HEADER = "# Accepted findings. Each is shown, with its reason, in every report until it expires.\n"
 
 
-def with_waivers(text: str, findings: Iterable[Finding], reason: str, expires: date) -> str:
+def edited(content: bytes, path: str, dropped: Collection[int], added: Iterable[Waiver]) -> bytes:
+    """`dropped` holds positions in the file's list."""
+    old = content.decode("utf-8-sig")
     entries = [
-        {key: value for key, value in (("case", f.case), ("code", f.code), ("check", f.rule)) if value is not None}
-        | {"reason": reason, "expires": expires.isoformat()}
-        for f in findings
+        {key: value for key, value in (("case", w.case), ("code", w.code), ("check", w.rule)) if value is not None}
+        | {"reason": w.reason, "expires": w.expires.isoformat()}
+        for w in added
     ]
+    with suppress(yaml.YAMLError):
+        new = _with(_without(old.replace("\r\n", "\n"), dropped), entries)
+        if (
+            _entries(new)
+            == [entry for position, entry in enumerate(_entries(old)) if position not in dropped] + entries
+        ):
+            return (new.replace("\n", "\r\n") if "\r\n" in old else new).encode()
+    cause = "The file cannot be edited without changing its other entries, which may share values through aliases."
+    raise refuse(path, None, cause, "Write the values out, or edit it by hand.")
+
+
+def _entries(text: str) -> list[dict[str, str]]:
+    entries = yaml.load(text, yaml.BaseLoader)
+    return entries if isinstance(entries, list) else []
+
+
+def _with(text: str, entries: list[dict[str, str]]) -> str:
     if not entries:
         return text
     text = _in_block_style(text) or _HEADER
@@ -28,17 +48,15 @@ def with_waivers(text: str, findings: Iterable[Finding], reason: str, expires: d
     return text[:end].removesuffix("\n") + "\n" + added + text[end:]
 
 
-def without_waivers(text: str, first_lines: Collection[int | None]) -> str:
-    """Drop the entries that start on those lines. Comments on lines of their own stay."""
-    root = _compose(text)
-    if root is None or not first_lines:
+def _without(text: str, positions: Collection[int]) -> str:
+    """Comments on lines of their own stay."""
+    if not positions:
         return text
-    positions = [position for position, item in enumerate(root.value) if item.start_mark.line + 1 in first_lines]
     text = _in_block_style(text)
     root = _compose(text)
     assert root is not None
     lines = text.split("\n")
-    for position in reversed(positions):
+    for position in sorted(positions, reverse=True):
         item = root.value[position]
         first, end = item.start_mark.line, _end(item)
         while not lines[first].lstrip().startswith("-"):
@@ -68,7 +86,7 @@ def _in_block_style(text: str) -> str:
     root = yaml.compose(text, yaml.BaseLoader)
     if root is None or (isinstance(root, yaml.SequenceNode) and not root.flow_style):
         return text
-    entries = yaml.load(text, yaml.BaseLoader) if isinstance(root, yaml.SequenceNode) else []
+    entries = _entries(text)
     return text[: root.start_mark.index] + (_dump(entries) if entries else "") + text[root.end_mark.index :].lstrip(" ")
 
 

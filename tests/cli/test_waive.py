@@ -135,3 +135,39 @@ def test_nothing_is_written_by_mistake(arguments, words, repository, suite, eval
     result = evalgate("waive", *arguments)
     assert (result.exit_code, words in result.stderr) == (2, True)
     assert not Path("waivers.yml").exists()
+
+
+def test_a_cases_waiver_does_not_cover_a_further_loosening(suite, evalgate):
+    case = "- id: fare\n  number: {{value: 20, tolerance: {}%}}\n"
+    config = "cases: cases.yml\ncandidate: answers.json\n"
+    start_branch(suite({"evalgate.yml": config, "cases.yml": case.format(1), "answers.json": {"fare": "20"}}))
+    suite({"cases.yml": case.format(2)})
+    evalgate("waive", "fare", "--reason", "Rounding.")
+    assert evalgate("check").exit_code == 0
+    suite({"cases.yml": case.format(90)})
+    assert evalgate("check").exit_code == 1
+
+
+def test_cases_are_waived_on_the_terms_that_the_suites_waiver_sets(suite, evalgate):
+    config = "cases: cases.yml\ncandidate: answers.jsonl\nsamples: {}\n"
+    rows = [{"id": case, "sample": n, "answer": answer} for case, answer in GOOD.items() for n in (1, 2)]
+    start_branch(suite({"evalgate.yml": config.format(2), "cases.yml": CASES, "answers.jsonl": rows}))
+    suite({"evalgate.yml": config.format(1), "answers.jsonl": [rows[0], {"id": "dogs", "answer": "Yes."}]})
+    evalgate("waive", "--suite", "dogs", "--reason", "Known.")
+    assert [waiver["code"] for waiver in waivers()] == ["setting-loosened", "regression"]
+    assert evalgate("check").exit_code == 0
+
+
+def test_pruning_with_no_base_keeps_the_waiver_of_a_check_that_still_fails(suite, evalgate):
+    kept = "- {case: dogs, code: new-failure, check: 'contains: lead', reason: Soon., expires: 2999-01-01}\n"
+    bad = GOOD | {"dogs": "Yes."}
+    suite({"cases.yml": CASES, "old.json": bad, "new.json": bad, "waivers.yml": kept})
+    result = evalgate("waive", "--prune", "--cases", "cases.yml", "--baseline", "old.json", "--candidate", "new.json")
+    assert (result.exit_code, Path("waivers.yml").read_text()) == (0, kept)
+
+
+def test_a_file_that_pruning_would_break_is_left_alone(repository, suite, evalgate):
+    shared = IDLE.replace("Old.", "&why Old.") + "- {case: gate, code: regression, reason: *why, expires: 2999-01-01}\n"
+    suite({"waivers.yml": shared, "answers.json": GOOD | {"gate": "Soon."}})
+    result = evalgate("waive", "--prune")
+    assert (result.exit_code, "aliases" in result.stderr, Path("waivers.yml").read_text()) == (2, True, shared)

@@ -1,0 +1,3 @@
+- {id: crossing, answer: 'About an hour.', ideal: 'The crossing takes 40 minutes.'}
+- {id: dogs, answer: 'Dogs travel on a lead.', ideal: 'Yes, on a lead.'}
+- {id: bikes, answer: 'It is 3 euros.', ideal: 'A bike costs 3 euros.'}

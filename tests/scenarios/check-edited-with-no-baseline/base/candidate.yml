@@ -1,0 +1,2 @@
+crossing: About 40 minutes.
+dogs: Dogs travel on a lead.

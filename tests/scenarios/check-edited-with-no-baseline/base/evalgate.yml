@@ -1,0 +1,3 @@
+cases: cases.yml
+baseline: false
+candidate: candidate.yml

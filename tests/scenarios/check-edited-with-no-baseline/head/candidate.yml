@@ -1,0 +1,2 @@
+crossing: About an hour.
+dogs: Dogs travel on a lead.

@@ -1,0 +1,3 @@
+- id: times
+  answer: Every 20 minutes.
+  retrieved: [timetable]

@@ -1,0 +1,3 @@
+- id: times
+  question: When do boats leave?
+  grounded: true

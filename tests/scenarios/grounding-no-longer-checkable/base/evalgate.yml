@@ -1,0 +1,4 @@
+cases: cases.yml
+baseline: baseline.yml
+candidate: candidate.yml
+documents: docs

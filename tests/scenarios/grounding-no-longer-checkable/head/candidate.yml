@@ -1,0 +1,1 @@
+times: Every 20 minutes from pier 7.

@@ -1,0 +1,2 @@
+# An old check that the baseline failed holds nothing back.
+exit: 0

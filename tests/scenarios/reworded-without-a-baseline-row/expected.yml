@@ -1,0 +1,2 @@
+# The old question's baseline answer may go.
+exit: 0

@@ -1,0 +1,3 @@
+crossing: 40 minutes aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!
+dogs: Yes, on a lead.
+bikes: A bike costs 3 euros.

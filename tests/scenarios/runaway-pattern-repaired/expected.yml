@@ -1,0 +1,6 @@
+# The old pattern cannot run, and that can be waived.
+exit: 1
+blocking:
+  - base-invalid
+says:
+  - "time limit"
