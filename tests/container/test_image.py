@@ -4,8 +4,8 @@ import pytest
 
 from tests.github.hub import BOT, DENIED, Fault
 from tests.github.job import HARMLESS, ONE_FILE, OVERWRITE, REGRESSION, RETURNS_LINE, many_cases
-
-PYTHON = "--entrypoint=/opt/evalgate/bin/python"
+from tests.judge import suites
+from tests.judge.server import JudgeServer
 
 
 def owner(path):
@@ -116,8 +116,16 @@ def test_the_local_command(job, container, options):
     assert container(options, "validate").returncode == 0
 
 
-def test_the_judges_libraries_are_there(container):
-    assert container([PYTHON], "-I", "-c", "import anthropic, openai").returncode == 0
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+def test_a_judge_takes_its_key_and_cache_from_the_steps_env(job, provider):
+    job.commit(suites.files(provider=provider))
+    job.pull_request(suites.files("rude", provider=provider))
+    with JudgeServer() as judge:
+        job.step_env = {**judge.environment(), "EVALGATE_CACHE_DIR": job.folder / "runner_temp/cache"}
+        assert job.run().regressed == ["hours"]
+        assert judge.calls
+        judge.calls.clear()
+        assert (job.run().regressed, judge.calls) == (["hours"], [])
 
 
 def test_a_run_compiles_nothing(job, container):

@@ -96,6 +96,7 @@ class Job:
         git(self.origin, "config", "uploadpack.allowFilter", "true")
         self.main = self.commit(SUITE)
         self.run_id = 100
+        self.step_env = {}
 
     def commit(self, files, branch=None):
         """None deletes a file, and a Path makes a link. A new branch starts from main."""
@@ -177,6 +178,7 @@ class Job:
         output.write_text("")
         summary.write_text("")
         environment = {
+            **self.step_env,
             "HOME": self.folder / "home",
             "GITHUB_ACTIONS": "true",
             "GITHUB_WORKSPACE": self.workspace,
