@@ -1,4 +1,4 @@
-# The pull request check on the published image, which is pulled and not built.
+# The pull request check on the published image, which is pulled and not built. Write OWNER in lower case.
 name: evalgate
 
 # No path filter: a required check that is skipped blocks the merge.
