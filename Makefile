@@ -14,6 +14,10 @@ format:
 	ruff check --fix .
 	ruff format .
 
+# Mutates the checks, the gate and the statistics, and counts what the tests catch.
+mutation:
+	python .ci/mutation.py
+
 # Runs the judge against a small real model, which it downloads.
 judge-live:
 	.ci/judge-live
