@@ -15,7 +15,7 @@ from evalgate.inputs.rows import Row
 from evalgate.model import Answer, ToolCall
 
 _ARGUMENTS = ("arguments", "input", "args", "input_parameters", "inputParameters")
-_encode = msgspec.json.Encoder(decimal_format="number").encode
+_encode = msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode
 
 
 def build_answers(

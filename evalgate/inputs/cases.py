@@ -9,11 +9,12 @@ from evalgate.inputs.answers import build_answer
 from evalgate.inputs.problems import Problems
 from evalgate.inputs.rows import Row
 from evalgate.inputs.schema import schema_errors
-from evalgate.inputs.syntax import line_of
+from evalgate.inputs.syntax import MarkedDict, line_of
 from evalgate.model import Case, Check, Example
 
 _ADDED_TO = frozenset({"tags", "must", "must_not", "contains", "not_contains", "rubric"})
 _MERGED = frozenset({"number", "json", "tools", "limits", "scores"})
+_SLIPPED = ("must", "must_not", "contains", "not_contains", "equals")  # no likely names for metadata
 _RARE_KEYS = frozenset({"q", "tag", "critical", "reference", "examples", "metadata"})
 
 
@@ -84,6 +85,12 @@ def _merge(default: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]
 def _with_rare_keys(case: Case, row: Mapping[str, Any]) -> Case:
     if "q" in row and "question" in row:
         raise CheckError("It has both “q” and “question”.", "Keep one of the two.")
+    metadata = row.get("metadata")
+    for key in _SLIPPED if isinstance(metadata, MarkedDict) else ():
+        if key in metadata:
+            raise CheckError(
+                f"{quote(key)} is indented under “metadata”, where it checks nothing.", "Move or rename it."
+            )
     examples = row.get("examples", {})
     return Case(
         case.id,
@@ -98,7 +105,7 @@ def _with_rare_keys(case: Case, row: Mapping[str, Any]) -> Case:
             for outcome in examples
             for example in enumerate(as_list(examples[outcome]))
         ),
-        metadata=row.get("metadata"),
+        metadata=metadata,
     )
 
 

@@ -129,7 +129,7 @@ def structure(text: str) -> Any:
         return json.read_value(text.encode(), "", 1, nan_is_null=False)
     except NoVerdict as error:
         problem = error.problems[0]
-    if re.match(r"""[\[{\s]*(?:'|"[^"]*'.*', )""", text) and len(text) <= bounds.ANSWER_CHARACTERS:
+    if "'" in text and len(text) <= bounds.ANSWER_CHARACTERS:
         import ast
         from json import dumps
 

@@ -14,12 +14,19 @@ from evalgate.inputs.schema import Schema, branch, member, schema_of, takes
 from evalgate.inputs.syntax import Records
 from evalgate.inputs.syntax.csv import Table
 
+# No check hides behind one of these names, so a sheet of cases may have them as they are.
+_HOUSEKEEPING = frozenset({"notes", "remarks", "comment", "comments", "owner", "author", "reviewer", "date", "ticket"})
+# How programs write "nothing" in an answer's other cells.
+_NOTHING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "false", "-"})
+_MEASURES = frozenset({("error",), ("latency_ms",), ("cost",), ("tokens",)})
+
 
 class Column(Struct, frozen=True):
     index: int
     keys: tuple[str, ...]
     convert: Converter
-    is_shared: bool = False  # with other columns, whose cells make one list
+    is_shared: bool  # with other columns, whose cells make one list
+    may_say_nothing: bool
 
 
 def plain_name(header: str) -> str:
@@ -50,7 +57,7 @@ def table_rows(table: Table, kind: str, fields: Fields, problems: Problems) -> R
         row: dict[str, Any] = blank.copy()
         try:
             for column in columns:
-                if text := cells[column.index]:
+                if (text := cells[column.index]) and not (column.may_say_nothing and text.lower() in _NOTHING):
                     put(row, column.keys, column.convert(text), column.is_shared)
         except CellError as error:
             cause = f"Column {quote(table.header[column.index])}: {error.args[0]}"
@@ -67,6 +74,8 @@ def _field(header: str, schema: Schema, fields: Fields, headers: list[str]) -> t
     for ours, theirs in fields:
         if name and plain_name(theirs) == unnumbered and (place := _resolve(ours, schema)) and takes(place[1], "array"):
             return place
+    if name in _HOUSEKEEPING and "metadata" in schema["properties"]:
+        return ("metadata", name), {"type": "string"}
     place = _resolve(header, schema)
     # With `answer: output`, a column that is called answer is something else, often the ideal one.
     is_replaced = place and ".".join(place[0]) in dict(fields) and "additionalProperties" not in schema
@@ -105,7 +114,7 @@ def _columns(table: Table, places: dict[int, tuple[tuple[str, ...], Schema]], re
         if is_shared and (keys == ("answer",) or not takes(schema, "array")):
             cause = f"Two columns hold {quote('.'.join(keys))}, which takes one value."
             raise refuse(table.path, table.line, cause, "Remove or rename one of them.")
-        yield Column(index, keys, reader.converter(keys, schema), is_shared)
+        yield Column(index, keys, reader.converter(keys, schema), is_shared, keys in _MEASURES)
 
 
 def _refuse_missing(table: Table, schema: Schema, fields: Fields, found: set[tuple[str, ...]]) -> None:

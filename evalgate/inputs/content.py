@@ -45,6 +45,8 @@ class Content(Struct):
             header = self.table.header
             return ((line, dict(zip(header, cells, strict=False))) for line, cells in self.table.rows(self.problems))
         items = self.document
+        if isinstance(items, dict) and not keys:
+            return iter([(1, items)])
         for key in keys if isinstance(items, dict) else ():
             items = items.get(key) if isinstance(items, dict) else None
         if not isinstance(items, list):
@@ -69,6 +71,8 @@ def read_content(
 ) -> Content:
     is_document = syntax in ("json", "yaml")
     stream = streams.unpacked(stream, path, bounds.DOCUMENT_BYTES if is_document else bounds.FILE_BYTES)
+    if syntax == "json" and json.is_lines(stream):
+        syntax, is_document = "jsonl", False
     content = Content(path, syntax, stream, problems)
     if syntax == "jsonl":
         lines = json.read_lines(stream, path, problems, nan_is_null=kind == "answers")

@@ -7,11 +7,11 @@ from typing import Any
 
 from evalgate.errors import NoVerdict, Problem, quote
 from evalgate.inputs import bounds, formats, streams
-from evalgate.inputs.content import SYNTAXES, Content, extension_of, read_content, read_document
+from evalgate.inputs.content import SYNTAXES, Content, read_content, read_document
 from evalgate.inputs.content import syntax_of as syntax_of
 from evalgate.inputs.problems import Problems, did_you_mean, refuse
-from evalgate.inputs.scalars import has_huge_number, scalar, typed
-from evalgate.inputs.schema import acceptor, schema_of, takes
+from evalgate.inputs.scalars import has_huge_number, typed
+from evalgate.inputs.schema import acceptor, schema_of
 from evalgate.inputs.syntax import MarkedDict, Records, too_many_digits
 from evalgate.inputs.tree import Tree
 from evalgate.model import Source
@@ -21,6 +21,7 @@ Imported = dict[Any, list[tuple[int, Any]]]  # Other tools' rows, kept for a sec
 
 # For the kinds of file that may be one mapping: the field that its values fill.
 _MAPPING_VALUES = {"answers": "answer", "documents": "text"}
+_MAY_BE_BLANK = frozenset({"question", "q", "note", "tags", "tag", "reference"})
 
 
 def read_rows(
@@ -77,10 +78,8 @@ def _read_file(stream: Any, path: str, source: Source, kind: str, problems: Prob
     key = (path, kind, source.format, source.fields)
     if source.select and key in imported:
         return formats.selected(imported[key], path, source)
-    is_syntax = source.format in SYNTAXES.values()
-    syntax = source.format if is_syntax else syntax_of(path)
-    tool = None if is_syntax else source.format
-    if tool and (syntax is None or formats.FORMATS[kind][tool].syntax is None) and extension_of(path) != ".json":
+    syntax, tool = (source.format, None) if source.format in SYNTAXES.values() else (syntax_of(path), source.format)
+    if tool and syntax is None:
         syntax = formats.FORMATS[kind][tool].syntax
     content = read_content(stream, path, syntax, kind, problems, partial(_is_column, source, kind))
     tool = tool or formats.recognise(content, kind, source)
@@ -147,28 +146,25 @@ def _split(content: Content, kind: str, fields: dict[str, str]) -> Records:
 def _valid_rows(rows: Records, path: str, kind: str, problems: Problems) -> Iterator[Row]:
     accepts = acceptor(kind)
     for line, row in rows:
-        if has_huge_number(row if type(row) is dict else [row]):
-            problems.add(too_many_digits(path, line).problems[0])
-        elif accepts(row):
-            yield path, line, row
-        elif type(row) is dict and not has_huge_number(tidy := _as_exported(row, kind)) and accepts(tidy):
-            yield path, line, tidy
-        else:
-            for problem in _explain(row if type(row) is not dict else _without_nulls(row), path, line, kind):
-                problems.add(problem)
+        if has_huge_number(row if type(row) is dict else [row]) or not accepts(row):
+            row = typed(_without_blanks(row), schema_of(kind))
+            if has_huge_number([row]):
+                problems.add(too_many_digits(path, line).problems[0])
+                continue
+            if not accepts(row):
+                for problem in _explain(row, path, line, kind):
+                    problems.add(problem)
+                continue
+        yield path, line, row
 
 
-def _as_exported(row: dict[str, Any], kind: str) -> dict[str, Any]:
-    """A table that is exported as JSON has null in its empty cells, and may have its numbers in quotes."""
-    row = _without_nulls(row)
-    for key, schema in schema_of(kind)["properties"].items():
-        if isinstance(row.get(key), str) and not takes(schema, "string"):
-            row[key] = scalar(row[key], schema)
+def _without_blanks(row: Any) -> Any:
+    """A table exported as JSON has null in its empty cells. In YAML, a check with no value is a slip of indentation."""
+    is_yaml = isinstance(row, MarkedDict)
+    for key in [key for key, value in row.items() if value is None] if isinstance(row, dict) else ():
+        if key in _MAY_BE_BLANK if is_yaml else key != "answer":
+            del row[key]
     return row
-
-
-def _without_nulls(row: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in row.items() if value is not None or key == "answer"}
 
 
 def _explain(row: Any, path: str, line: int, kind: str) -> list[Problem]:

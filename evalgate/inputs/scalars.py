@@ -5,10 +5,10 @@ from decimal import Decimal
 from typing import Any
 
 from evalgate.inputs import bounds
-from evalgate.inputs.schema import Schema, branch, member
+from evalgate.inputs.schema import Schema, branch, member, takes
 from evalgate.inputs.syntax import MarkedDict, MarkedList, Plain
 
-_NUMBER = r"[-+]?(?:[0-9]{1,2000}(?:_[0-9]{3}){0,99}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = r"[-+]?(?:[0-9]++(?:_[0-9]{3})*+(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]+)?"
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _BOOLEANS = {"true": True, "false": False}
 _ANSWERS = _BOOLEANS | dict.fromkeys(("yes", "on", "y", "1"), True) | dict.fromkeys(("no", "off", "n", "0"), False)
@@ -25,6 +25,8 @@ def typed(value: Any, schema: Schema, in_list: bool = False) -> Any:
         if text in _NULLS and not (in_list and text and "string" in schema.get("type", ())):
             return None
         return scalar(text, schema)
+    if type(value) is str:  # Quotes do not matter where only a number or a switch will do.
+        return value if takes(schema, "string") else scalar(value, branch(schema, "string"))
     copy: Any
     if isinstance(value, dict):
         schema = branch(schema, "object")
@@ -59,7 +61,7 @@ def _number(text: str) -> int | Decimal | None:
         return None
     try:
         return int(text) if text.lstrip("+-").replace("_", "").isdigit() else Decimal(text)
-    except ArithmeticError:  # Too large even for a Decimal. This one is refused in its place.
+    except (ArithmeticError, ValueError):  # Too large even to convert. This one is refused in its place.
         return _TOO_LARGE
 
 

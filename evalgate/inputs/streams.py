@@ -2,7 +2,6 @@
 
 import io
 import os
-from functools import partial
 from typing import Any, BinaryIO
 
 from evalgate.errors import NoVerdict
@@ -68,29 +67,28 @@ def count_values(content: bytes, separators: bytes) -> int:
     return len(content) - len(content.translate(None, separators))
 
 
-def refuse_many_values(content: bytes, separators: bytes, path: str) -> None:
-    if len(content) > bounds.VALUES and count_values(content, separators) > bounds.VALUES:
-        cause = f"The file holds more than the limit of {bounds.VALUES:,} values."
-        raise refuse(path, None, cause, "Write it as JSON Lines, or split it and name the parts with a glob.")
+def refuse_many_values(content: bytes, separators: bytes, path: str, limit: int) -> None:
+    if len(content) > limit and count_values(content, separators) > limit:
+        raise too_many_values(path, limit)
 
 
-def has_more_lines(stream: BinaryIO, most: int) -> bool:
-    """Rewinds the stream."""
-    feeds = returns = 0
-    for block in iter(partial(stream.read, bounds.MIB), b""):
-        if ends := block.count(b"\n"):
-            feeds += ends
-        else:
-            returns += block.count(b"\r")
-        if feeds + returns > most:
-            break
+def count_lines(stream: BinaryIO, most: int) -> int:
+    """Stops soon after `most`, and rewinds the stream."""
+    lines = 0
+    while lines <= most and (block := stream.read(bounds.MIB)):
+        lines += block.count(b"\n") or block.count(b"\r")
     stream.seek(0)
-    return feeds + returns > most
+    return lines
+
+
+def too_many_values(path: str, limit: int) -> NoVerdict:
+    cause = f"The file holds more than the limit of {limit:,} values."
+    return refuse(path, None, cause, "Write it as JSON Lines, or split it and name the parts with a glob.")
 
 
 def too_large(path: str, limit: int) -> NoVerdict:
     return refuse(path, None, f"The file's content is larger than the limit of {limit // bounds.MIB:,} MiB.", _SPLIT)
 
 
-def too_many_rows(path: str, limit: int) -> NoVerdict:
-    return refuse(path, None, f"The file has more than the limit of {limit:,} rows, counting blank ones.", _SPLIT)
+def too_many_rows(path: str, limit: int, noun: str = "rows") -> NoVerdict:
+    return refuse(path, None, f"The file has more than the limit of {limit:,} {noun}, counting blank ones.", _SPLIT)

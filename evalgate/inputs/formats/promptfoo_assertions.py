@@ -2,13 +2,14 @@
 
 import csv
 import re
+from decimal import Decimal
 from typing import Any
 
 from evalgate.checks import as_list
 from evalgate.errors import NoVerdict, quote
 from evalgate.inputs.answers import as_text
 from evalgate.inputs.formats.parts import number
-from evalgate.inputs.scalars import has_huge_number, typed
+from evalgate.inputs.scalars import typed
 
 # In a cell, a text that starts with none of promptfoo's types is what the answer must equal.
 _CELL = (
@@ -104,7 +105,7 @@ class Checks:
         return bool(items)
 
     def _limit(self, measure: str, threshold: Any) -> bool:
-        if threshold is None or isinstance(threshold, str | list | dict) or has_huge_number([threshold]):
+        if type(threshold) not in (int, Decimal):
             return False
         limits = self.row.setdefault("limits", {})
         limits[measure] = min(threshold, limits.get(measure, threshold))

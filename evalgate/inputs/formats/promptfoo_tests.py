@@ -12,6 +12,7 @@ from evalgate.inputs.fields import dig
 from evalgate.inputs.formats.promptfoo_assertions import Checks, from_cell
 from evalgate.inputs.formats.promptfoo_results import question_of
 from evalgate.inputs.problems import did_you_mean, refuse
+from evalgate.inputs.scalars import typed
 from evalgate.inputs.syntax import Records, line_of
 
 _KEYS = ("description", "vars", "assert", "metadata", "options", "threshold", "provider", "providers", "prompts")
@@ -38,7 +39,7 @@ def records(content: Content) -> Records:
 
 def convert(test: dict[str, Any]) -> dict[str, Any]:
     shared, is_named = test.pop("")
-    checks = Checks(_mapping(shared, "vars") | _mapping(test, "vars"))
+    checks = Checks(typed(_mapping(shared, "vars") | _mapping(test, "vars"), {}))
     takes_shared = as_text(dig(test, "options", "disableDefaultAsserts")) != "true"
     for part in (shared, test):
         _refuse_other_keys(part, checks)
@@ -52,7 +53,8 @@ def convert(test: dict[str, Any]) -> dict[str, Any]:
         raise NoVerdict(Problem(None, cause, remedy))
     metadata = _mapping(shared, "metadata") | _mapping(test, "metadata")
     tags = metadata.get("tags") or metadata.get("tag") or None
-    return {"id": case_id, "question": question, "tags": tags, "metadata": metadata | checks.variables, **checks.row}
+    kept = {"vars": checks.variables, "metadata": metadata}
+    return {"id": case_id, "question": question, "tags": tags, "metadata": kept, **checks.row}
 
 
 def _mapping(test: dict[str, Any], key: str) -> dict[str, Any]:

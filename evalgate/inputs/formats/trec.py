@@ -12,8 +12,8 @@ from evalgate.inputs.syntax import not_utf8, numbered_lines, too_long
 def columns(content: Content, layout: str) -> Iterator[tuple[int, list[str]]]:
     stream, path, width = content.stream, content.path, len(layout.split())
     stream.seek(0)
-    if streams.has_more_lines(stream, bounds.VALUES):
-        raise streams.too_many_rows(path, bounds.VALUES)
+    if streams.count_lines(stream, bounds.LINES) > bounds.LINES:
+        raise streams.too_many_rows(path, bounds.LINES, "lines")
     for line, text in numbered_lines(stream):
         if len(text) > bounds.ROW_BYTES:
             raise too_long(path, line)

@@ -16,7 +16,8 @@ from evalgate.inputs.problems import Problems, refuse
 from evalgate.inputs.syntax import not_utf8, too_long
 
 _SEPARATORS = ",;\t|"
-_HEAD_LINES = 30  # that are not blank: the header is among them
+_TOP_LINES = 1000
+_HEAD_LINES = 30  # of those, that are not blank: the header is among them
 _QUOTES = "Close the quote, and write a quote inside a quoted cell twice."
 
 
@@ -25,42 +26,48 @@ class Table:
 
     def __init__(self, stream: BinaryIO, path: str, is_known: Callable[[str], bool]) -> None:
         self.path = path
-        may_be_too_long = streams.has_more_lines(stream, bounds.ROWS)
+        if (lines := streams.count_lines(stream, bounds.LINES)) > bounds.LINES:
+            raise streams.too_many_rows(path, bounds.LINES, "lines")
         # Every kind of line end becomes a line feed, also inside a cell.
         self._text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
         self._quoting: Any = csv.QUOTE_MINIMAL
         csv.field_size_limit(bounds.ROW_BYTES)
-        head = list(islice(((n, text) for n, text in enumerate(self._lines(), 1) if _is_filled(text)), _HEAD_LINES))
+        top = enumerate(islice(self._lines(), _TOP_LINES), 1)
+        head = list(islice(((line, text[:100_000]) for line, text in top if _is_filled(text)), _HEAD_LINES))
         self.line, self.separator = _find_header(head, is_known)
         if self.separator == "\t" and self._is_unquoted():
             self._quoting = csv.QUOTE_NONE
-        if may_be_too_long:
+        if lines > bounds.ROWS:
             with suppress(csv.Error):  # Reading the rows will say where.
                 if next(islice(self._reader(), bounds.ROWS + 1, None), None) is not None:
                     raise streams.too_many_rows(path, bounds.ROWS)
         self._records = self._read()
-        self.header = [name.strip() for name in next(self._records, (0, []))[1]]
+        self._header_cells = [name.strip() for name in next(self._records, (0, []))[1]]
+        named = max((index for index, name in enumerate(self._header_cells, 1) if name), default=0)
+        self.header = self._header_cells[:named]
+        if named > bounds.COLUMNS:
+            cause = f"The header has more than the limit of {bounds.COLUMNS:,} columns."
+            raise refuse(path, self.line, cause, "Remove those that are not needed.")
         self._refuse_rows_above([entry for entry in head if entry[0] < self.line])
 
     def rows(self, problems: Problems) -> Iterator[tuple[int, list[str]]]:
         """Each has at least as many cells as the header, trimmed."""
         width = len(self.header)
-        named = max((index for index, name in enumerate(self.header, 1) if name), default=0)
         widest = 0  # Some programs end every row, though not the header, with a separator.
         swallowed: dict[str, int] = {}
         for line, cells in self._records:
             cells = list(map(str.strip, cells))
-            if not any(cells) or cells == self.header:
+            if not any(cells) or cells == self._header_cells:
                 continue
-            widest = widest or max(width, len(cells))
-            if len(cells) > widest or any(cells[named:]):
-                cause = f"The row has more cells than the header's {named} columns."
+            widest = widest or max(len(self._header_cells), len(cells))
+            if len(cells) > widest or any(cells[width:]):
+                cause = f"The row has more cells than the header's {width} columns."
                 remedy = f"Put a cell that holds {quote(self.separator)} in double quotes, or name the column."
                 problems.add(refuse(self.path, line, cause, remedy).problems[0])
                 continue
             if swallowed:
                 swallowed.pop(cells[0], None)
-            if self._last_line > line and (name := self._swallowed_row(cells, named)):
+            if self._last_line > line and (name := self._swallowed_row(cells, width)):
                 swallowed[name] = line
             yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
         for name, line in swallowed.items():
@@ -73,8 +80,6 @@ class Table:
                 raise too_long(self.path, line)
             if "\0" in text[:2] or not (text.isascii() or _was_utf8(text)):
                 raise not_utf8(self.path, line)
-            if line > bounds.VALUES * 2:
-                raise streams.too_many_rows(self.path, bounds.ROWS)
             yield text
 
     def _reader(self) -> Any:
@@ -107,7 +112,7 @@ class Table:
     def _is_unquoted(self) -> bool:
         """Google Sheets quotes nothing in TSV, so there a cell may start with a quote of its own."""
         lines = islice(self._lines(), self.line - 1, bounds.ROWS)
-        tabs = next(lines).count("\t")
+        tabs = next(lines, "").count("\t")
         has_quotes = False
         for text in lines:
             if text.count("\t") != tabs and not text.isspace():
@@ -145,7 +150,7 @@ def _find_header(head: list[tuple[int, str]], is_known: Callable[[str], bool]) -
         for separator in _SEPARATORS:
             cells = [cell for cell in _cells(text, separator) if cell]
             known = sum(map(is_known, cells[:1000]))
-            rank = (min(known, 2), len(cells) > 1, bounds.VALUES * 2 - line, known, len(cells))
+            rank = (min(known, 2), len(cells) > 1, _TOP_LINES - line, known, len(cells))
             if rank > best[0]:
                 best = rank, line, separator
         if best[0][0] == 2:
@@ -154,7 +159,7 @@ def _find_header(head: list[tuple[int, str]], is_known: Callable[[str], bool]) -
 
 
 def _cells(text: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([text[:100_000]], delimiter=separator, skipinitialspace=True))]
+    return [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
 
 
 def _is_filled(text: str) -> bool:

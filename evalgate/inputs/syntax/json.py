@@ -31,7 +31,7 @@ _MEMBERS, _ITEMS = dict[str, msgspec.Raw], list[msgspec.Raw]
 
 
 def read_lines(stream: BinaryIO, path: str, problems: Problems, nan_is_null: bool) -> Records:
-    if streams.has_more_lines(stream, bounds.ROWS):
+    if streams.count_lines(stream, bounds.ROWS) > bounds.ROWS:
         raise streams.too_many_rows(path, bounds.ROWS)
     for line, text in numbered_lines(stream):
         if len(text) > bounds.ROW_BYTES:
@@ -51,6 +51,13 @@ def read_lines(stream: BinaryIO, path: str, problems: Problems, nan_is_null: boo
                 problems.add(error.problems[0])
                 continue
         yield line, value
+
+
+def is_lines(stream: BinaryIO) -> bool:
+    """Several tools write JSON Lines to a name that ends in .json."""
+    first, second = stream.readline(bounds.MIB).removeprefix(BOM_UTF8), stream.read(1)
+    stream.seek(0)
+    return first.startswith(b"{") and first.rstrip(b" \r\n").endswith(b"}") and first.endswith(b"\n") and second == b"{"
 
 
 def read_document(content: bytes, path: str, nan_is_null: bool) -> Any:
@@ -75,7 +82,7 @@ def read_document(content: bytes, path: str, nan_is_null: bool) -> Any:
 
 
 def read_value(content: bytes, path: str, first_line: int, nan_is_null: bool) -> Any:
-    streams.refuse_many_values(content, b",[{", path)
+    streams.refuse_many_values(content, b",[{", path, bounds.VALUES)
     try:
         return _parse(content, allow_inf_nan=False)
     except ValueError:

@@ -13,7 +13,7 @@ _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float"
 
 
 def read_document(content: bytes, path: str) -> Any:
-    streams.refuse_many_values(content, b"\n\r,[{", path)
+    streams.refuse_many_values(content, b"\n,:[{", path, bounds.YAML_VALUES)
     try:
         return _Builder(content, path).document()
     except yaml.reader.ReaderError as error:
@@ -27,6 +27,8 @@ def read_document(content: bytes, path: str) -> Any:
 
 def _explain(error: yaml.MarkedYAMLError, path: str) -> NoVerdict:
     problem = error.problem or ""
+    if "nesting depth" in problem:  # The scanner looks ahead, and meets its own limit first.
+        return too_deep(path, error.problem_mark.line + 1 if error.problem_mark else 1)
     # An unclosed quote or bracket is noticed far from where it opens.
     unclosed = "quoted scalar" in (error.context or "") or "flow" in (error.context or "")
     mark = error.context_mark if unclosed and "escape" not in problem else error.problem_mark
@@ -61,6 +63,8 @@ class _Builder:
 
     def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)
+        if self._size - self._aliased > bounds.YAML_VALUES:
+            raise streams.too_many_values(self._path, bounds.YAML_VALUES)
         if kind is yaml.AliasEvent:
             return self._alias(event, depth)
         if event.tag is not None and event.tag not in _STANDARD_TAGS:

@@ -1,0 +1,37 @@
+"""Reads one file as the command would, and gives back what is easy to compare."""
+
+import json
+from pathlib import Path
+
+from evalgate.inputs.problems import Problems
+from evalgate.inputs.rows import read_rows
+from evalgate.inputs.snapshot import Reader
+from evalgate.inputs.tree import WorkTree
+from evalgate.model import Source
+
+
+def rows(name, content, kind="cases", fields=(), **options):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    problems = Problems()
+    source = Source(name, fields=tuple(dict(fields).items()), **options)
+    found = [row for _, _, row in read_rows(WorkTree(), source, kind, problems)]
+    problems.raise_any()
+    return found
+
+
+def answers(name, cases="cases.yml", **options):
+    problems = Problems()
+    reader = Reader(WorkTree(), problems, None)
+    found = reader.answers((Source(name, **options),), reader.cases((Source(cases),), {}))
+    problems.raise_any()
+    return found
+
+
+def report(evalgate, *options):
+    return json.loads(evalgate("check", "--format", "json", *options).stdout)
+
+
+def blocked(evalgate, *options):
+    found = report(evalgate, *options)
+    assert found["verdict"] != "error", found["findings"]
+    return sorted({finding["case"] for finding in found["findings"] if finding["blocking"]})

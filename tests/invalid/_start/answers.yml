@@ -1,0 +1,2 @@
+a1: At nine.
+a2: In Mill Lane.

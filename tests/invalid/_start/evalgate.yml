@@ -1,0 +1,3 @@
+cases: cases.*
+baseline: false
+candidate: answers.*

@@ -1,0 +1,4 @@
+cases: cases.*
+baseline: false
+candidate: answers.yml
+samples: 1e999999999

@@ -1,0 +1,2 @@
+at: evalgate.yml:4
+says: [exponent]

@@ -1,0 +1,2 @@
+at: evalgate.yml:3
+says: [No file matches, Did you mean “answers.yml”]

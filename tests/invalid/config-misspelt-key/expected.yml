@@ -1,0 +1,2 @@
+at: evalgate.yml:3
+says: [Did you mean “candidate”]

@@ -1,0 +1,2 @@
+at: answers.yml
+says: [no providers, Remove “select”]

@@ -1,0 +1,2 @@
+at: cases.csv:2
+says: [Column “must”, backslash twice]

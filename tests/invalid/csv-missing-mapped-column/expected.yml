@@ -1,0 +1,2 @@
+at: answers.csv:1
+says: [no column “Replay”, Did you mean “Reply”]

@@ -1,0 +1,2 @@
+at: cases.csv:1
+says: [no “id” column, Case, fields]

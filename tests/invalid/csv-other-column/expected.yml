@@ -1,0 +1,2 @@
+at: cases.csv:1
+says: [Unknown column “Sprint”, metadata.Sprint]

@@ -1,0 +1,2 @@
+at: cases.csv:1
+says: [Two columns hold “question”]

@@ -1,0 +1,2 @@
+at: answers.csv:2
+says: [takes in the row “a2”]

@@ -1,0 +1,2 @@
+at: answers.csv:3
+says: [more cells]

@@ -1,0 +1,3 @@
+cases: {path: cases.jsonl, fields: {must: checks.needed, must_not: checks.forbiden}}
+baseline: false
+candidate: answers.yml

@@ -1,0 +1,2 @@
+at: cases.jsonl
+says: [No row has “checks.forbiden”]

@@ -1,0 +1,2 @@
+at: answers.jsonl.gz
+says: [gzip, damaged]

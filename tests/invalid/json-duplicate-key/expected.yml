@@ -1,0 +1,2 @@
+at: cases.json:3
+says: [Duplicate key “must”]

@@ -1,0 +1,2 @@
+at: answers.json:1
+says: [nested deeper, '200']

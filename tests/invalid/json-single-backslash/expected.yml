@@ -1,0 +1,2 @@
+at: cases.json:2
+says: [backslash twice]

@@ -1,0 +1,2 @@
+at: answers.jsonl:2
+says: [Invalid JSON]

@@ -1,0 +1,2 @@
+at: answers.jsonl:1
+says: [“id” is missing, case]

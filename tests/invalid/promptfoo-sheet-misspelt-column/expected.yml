@@ -1,0 +1,2 @@
+at: cases.csv:1
+says: [“__expcted2”, Did you mean “__expected”]

@@ -1,0 +1,2 @@
+prompts: ['{{q}}']
+tests: file://tests.csv

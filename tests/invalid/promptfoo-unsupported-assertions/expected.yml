@@ -1,0 +1,2 @@
+at: cases.yml:3
+says: [“a1”, “javascript”, “similar”]

@@ -1,0 +1,2 @@
+- {id: a1, question: 'When?', must: nine}
+- {id: a2, question: 'When?', must: ten}

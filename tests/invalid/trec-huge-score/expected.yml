@@ -1,0 +1,2 @@
+at: answers.run:1
+says: [exponent]

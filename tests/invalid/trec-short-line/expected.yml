@@ -1,0 +1,2 @@
+at: answers.run:2
+says: [6 columns]

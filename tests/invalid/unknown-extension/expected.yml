@@ -1,0 +1,2 @@
+at: answers.txt
+says: [format is not known, .jsonl]

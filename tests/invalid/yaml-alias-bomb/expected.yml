@@ -1,0 +1,2 @@
+at: cases.yml:10
+says: [aliases, limit]

@@ -1,0 +1,2 @@
+- id: a1
+  must: &loop [*loop]

@@ -1,0 +1,3 @@
+- id: a1
+  must_not:
+  must: nine

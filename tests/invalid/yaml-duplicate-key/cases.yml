@@ -1,0 +1,3 @@
+- id: a1
+  must: nine
+  must: open

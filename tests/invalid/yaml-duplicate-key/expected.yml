@@ -1,0 +1,2 @@
+at: cases.yml:3
+says: [Duplicate key “must”, line 2]

@@ -1,0 +1,2 @@
+- id: a1
+  limits: {cost: 1e999999999}

@@ -1,0 +1,2 @@
+at: cases.yml:1
+says: [list of cases, dash]

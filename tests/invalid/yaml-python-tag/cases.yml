@@ -1,0 +1,2 @@
+- id: a1
+  must: !!python/name:os.getcwd ''

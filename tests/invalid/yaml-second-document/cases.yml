@@ -1,0 +1,5 @@
+- id: a1
+  must: nine
+---
+- id: a2
+  must: lane

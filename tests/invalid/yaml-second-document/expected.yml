@@ -1,0 +1,2 @@
+at: cases.yml:4
+says: [second YAML document]

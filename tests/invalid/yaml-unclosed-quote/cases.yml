@@ -1,0 +1,4 @@
+- id: a1
+  must: 'nine
+- id: a2
+  must: lane
