@@ -119,7 +119,7 @@ _OPENING_WORDS = (
 
 
 def _ordinary_word() -> str:
-    """Most words can open no token, and three letters tell. Passing over them at once spares the rest of the pattern."""
+    """Most words can open no token, and three letters tell. Those skip the rest of the pattern."""
     stems = sorted({f"{word} "[:3] for word in _OPENING_WORDS if word.isalpha()})
     by_letter = (f"{first}(?:{'|'.join(stem[1:] for stem in rest)})" for first, rest in groupby(stems, itemgetter(0)))
     return rf"(?!{'|'.join(by_letter)})[a-z]++(?=[ ,])"
