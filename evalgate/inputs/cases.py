@@ -86,8 +86,8 @@ def _with_rare_keys(case: Case, row: Mapping[str, Any]) -> Case:
     if "q" in row and "question" in row:
         raise CheckError("It has both “q” and “question”.", "Keep one of the two.")
     metadata = row.get("metadata")
-    for key in _SLIPPED if isinstance(metadata, MarkedDict) else ():
-        if key in metadata:
+    for key in _SLIPPED:
+        if isinstance(metadata, MarkedDict) and key in metadata:
             raise CheckError(
                 f"{quote(key)} is indented under “metadata”, where it checks nothing.", "Move or rename it."
             )

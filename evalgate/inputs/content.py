@@ -67,8 +67,14 @@ def syntax_of(path: str) -> str | None:
 
 
 def read_content(
-    stream: BinaryIO, path: str, syntax: str | None, kind: str, problems: Problems, is_column: Callable[[str], bool]
+    stream: BinaryIO,
+    path: str,
+    syntax: str | None,
+    kind: str,
+    problems: Problems,
+    is_column: Callable[[str], bool] | None,
 ) -> Content:
+    """`is_column` is given for a table, whose header is found by it."""
     is_document = syntax in ("json", "yaml")
     stream = streams.unpacked(stream, path, bounds.DOCUMENT_BYTES if is_document else bounds.FILE_BYTES)
     if syntax == "json" and json.is_lines(stream):
@@ -85,7 +91,7 @@ def read_content(
     else:
         content.sample = stream.read(4096)
         stream.seek(0)
-    if syntax in ("csv", "tsv") and not content.sample.startswith(b"PK\3\4"):
+    if is_column and not content.sample.startswith(b"PK\3\4"):
         from evalgate.inputs.syntax.csv import Table
 
         content.table = Table(stream, path, is_column)

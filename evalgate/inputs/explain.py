@@ -44,7 +44,8 @@ def _describe(error: ValidationError) -> Iterator[tuple[list[str | int], str, st
         known = schema["properties"]
         for key in found:
             if key not in known:
-                remedy = did_you_mean(key, known) or f"The keys here are {', '.join(known)}."
+                other = " Put any other data under “metadata”." * ("metadata" in known)
+                remedy = did_you_mean(key, known) or f"The keys here are {', '.join(known)}.{other}"
                 yield [*keys, key], f"Unknown key {quote(key)}{where}.", remedy.strip()
     elif error.validator == "anyOf":
         yield from _describe(error.context[0])

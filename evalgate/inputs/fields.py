@@ -31,21 +31,23 @@ class Mapper:
             for ours, theirs in sorted(fields)
         ]
         self._taken = {name for _, theirs, steps in self._paths for name in (theirs, steps[0])}
-        self._unseen = dict(fields).copy()
+        self._unseen = dict(fields)
 
     def rows(self, records: Records, path: str, is_strict: bool) -> Records:
         """In a strict kind of file, no key may be lost and no path may lead nowhere."""
         # With `answer: output`, a key that is called answer is something else, often the ideal one.
         dropped = self._taken | (set() if is_strict else {keys[0] for keys, _, _ in self._paths if len(keys) == 1})
-        line = None
         for line, record in records:
             if isinstance(record, dict):
                 record = self.fill({key: value for key, value in record.items() if key not in dropped}, record)
             yield line, record
-        for ours, theirs in self._unseen.items() if is_strict and line else ():
-            raise refuse(
-                path, None, f"No row has {quote(theirs)}, which “fields” names for {quote(ours)}.", "Correct it."
-            )
+        if is_strict:
+            self.refuse_unused(path)
+
+    def refuse_unused(self, path: str) -> None:
+        for ours, theirs in self._unseen.items():
+            cause = f"No row has {quote(theirs)}, which “fields” names for {quote(ours)}."
+            raise refuse(path, None, cause, "Correct the name, or remove it.")
 
     def fill(self, row: dict[str, Any], record: dict[str, Any]) -> dict[str, Any]:
         for keys, theirs, steps in self._paths:
@@ -54,8 +56,9 @@ class Mapper:
                 continue
             if self._unseen:
                 self._unseen.pop(".".join(keys), None)
+            is_shared = len(keys) == 1 and keys[0] in row and row[keys[0]] != value
             if value is not None or keys == ("answer",):
-                put(row, keys, value, is_shared=len(keys) == 1 and keys[0] in row)
+                put(row, keys, value, is_shared)
         return row
 
 

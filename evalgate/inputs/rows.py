@@ -1,8 +1,7 @@
 """A source's files, as validated rows."""
 
 import posixpath
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from evalgate.errors import NoVerdict, Problem, quote
@@ -81,7 +80,9 @@ def _read_file(stream: Any, path: str, source: Source, kind: str, problems: Prob
     syntax, tool = (source.format, None) if source.format in SYNTAXES.values() else (syntax_of(path), source.format)
     if tool and syntax is None:
         syntax = formats.FORMATS[kind][tool].syntax
-    content = read_content(stream, path, syntax, kind, problems, partial(_is_column, source, kind))
+    content = read_content(
+        stream, path, syntax, kind, problems, _column_test(source, kind) if syntax in ("csv", "tsv") else None
+    )
     tool = tool or formats.recognise(content, kind, source)
     if tool is None:
         if source.select:
@@ -94,11 +95,12 @@ def _read_file(stream: Any, path: str, source: Source, kind: str, problems: Prob
     return formats.selected(rows, path, source)
 
 
-def _is_column(source: Source, kind: str, header: str) -> bool:
+def _column_test(source: Source, kind: str) -> Callable[[str], bool]:
     from evalgate.inputs.columns import plain_name, spellings
 
     names = {*schema_of(kind)["properties"], *formats.column_names(kind), *(theirs for _, theirs in source.fields)}
-    return len(header) < 200 and not set(map(plain_name, names)).isdisjoint(filter(None, spellings(header)))
+    known = set(map(plain_name, names)) - {""}
+    return lambda header: not known.isdisjoint(spellings(header))
 
 
 def _own_rows(content: Content, source: Source, kind: str) -> Records:
@@ -128,16 +130,15 @@ def _typed(rows: Records, content: Content, kind: str) -> Records:
 
 def _split(content: Content, kind: str, fields: dict[str, str]) -> Records:
     document = content.document
-    if isinstance(document, list):
-        yield from content.records()
+    is_wrapped = isinstance(document, dict) and len(document) == 1 and isinstance(document.get(kind), list)
+    if isinstance(document, list) or is_wrapped:
+        yield from content.records(kind)
     elif isinstance(document, MarkedDict) and kind in _MAPPING_VALUES:
         field = fields.get(_MAPPING_VALUES[kind], _MAPPING_VALUES[kind])
         marks = {field, field.partition(".")[0], fields.get("error", "error")}
         for key, value in document.items():
             is_row = isinstance(value, dict) and not marks.isdisjoint(value)
             yield document.lines[key], {**(value if is_row else {field: value}), fields.get("id", "id"): key}
-    elif isinstance(document, MarkedDict) and isinstance(document.get(kind), list) and len(document) == 1:
-        yield from content.records(kind)
     elif document is not None:
         remedy = "Make its outermost value a list; in YAML each item starts with a dash."
         raise refuse(content.path, 1, f"The file does not hold a list of {kind}.", remedy)

@@ -38,12 +38,13 @@ RICH_CASE = {
 }
 RICH_ANSWER = {"retrieved": [{"id": "d", "text": "t"}], "cited": ["d"], "sample": 1, "cost": 0.5, "scores": {"f1": 1}}
 RICH_ANSWER |= {"tool_calls": [{"function": {"name": "book", "arguments": "{}"}}]}
-ASSERTIONS = [{"type": name, "value": "a,b", "threshold": None} for name in ("regex", "contains-any", "equals")]
+ASSERTIONS = [{"type": name, "value": "a,b"} for name in ("regex", "contains-any", "equals")]
 ASSERTIONS += [{"type": "is-json", "value": {"type": "object"}}, {"type": "cost", "threshold": 1}]
-CASES = [case | RICH_CASE for case in tools.CASES]
+CASES = [{"id": case["id"], "question": case["question"], "contains": "At", **RICH_CASE} for case in tools.CASES]
 ANSWERS = [{"id": case, "answer": text, **RICH_ANSWER} for case, text in tools.GOOD.items()]
 TESTS = [{"description": case, "vars": {"q": text}, "assert": ASSERTIONS} for case, text in tools.QUESTIONS.items()]
-SOURCE = {"path": "answers.json", "format": "json", "fields": {"cost": "scores.f1", "scores.a": "cited[0]"}}
+GOLDEN = {"input": "?", "expected_output": "x", "expected_tools": [{"name": "book"}], "additional_metadata": {"k": 1}}
+SOURCE = {"path": "answers.json", "format": "json", "fields": {"cost": "scores.f1", "cited": "retrieved[0].id"}}
 CONFIG = {"cases": ["cases.json"], "baseline": False, "candidate": SOURCE, "samples": 1, "defaults": RICH_CASE.copy()}
 del CONFIG["defaults"]["examples"]
 
@@ -64,7 +65,11 @@ FILES = {
     **{("candidate", name): write(tools.WORSE) for name, write in tools.WRITERS.items()},
     ("config", "config.yml"): as_yaml(CONFIG),
     ("cases", "tests.yml"): as_yaml({"defaultTest": {"vars": {"a": 1}, "options": {}}, "tests": TESTS}),
-    ("cases", "tests.csv"): b"__description,q,__metadata:tags[],__expected\nfee,?,a,cost(1)\npets,?,b,is-json:{}\n",
+    (
+        "cases",
+        "tests.csv",
+    ): b"__description,q,__metadata:tags[],__expected\nfee,?,a,cost(1)\npets,?,b,is-json:{}\nhours,?,,x\n",
+    ("cases", "goldens.json"): tools.as_json([GOLDEN | {"name": case} for case in tools.GOOD]),
     ("cases", "qrels"): b"fee 0 d 1\npets 0 d 2\nhours 0 d 1\n",
     ("candidate", "run"): b"fee Q0 d 1 2.5 r\npets Q0 d 1 2 r\n",
     ("candidate", "own.jsonl.gz"): gzip.compress(tools.as_lines(ANSWERS), mtime=0),

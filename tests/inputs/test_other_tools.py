@@ -8,7 +8,7 @@ from evalgate.inputs import rows as rows_module
 from evalgate.model import ToolCall
 from tests.inputs import other_tools as tools
 from tests.inputs.other_tools import CASES, GOOD, QUESTIONS, WORSE, WRITERS
-from tests.inputs.reading import answers, blocked, report
+from tests.inputs.reading import answers, blocked, report, rows
 from tests.repository import commit, git
 
 BOOK = ToolCall("book", {"day": 3})
@@ -103,6 +103,37 @@ def test_ragas_s_contexts_keep_their_ids(suite):
     assert answers("a.csv")["fee"][0].passages == {"7": "It's due.", "b": "Two."}
 
 
+def test_ragas_s_older_names(suite):
+    suite({"a.jsonl": [{"question": QUESTIONS["fee"], "answer": "x", "contexts": ["One."]}]})
+    [fee] = answers("a.jsonl")["fee"]
+    assert (fee.text, list(fee.passages.values())) == ("x", ["One."])
+
+
+@pytest.mark.parametrize("write", [tools.as_json, tools.as_csv])
+def test_a_deepeval_data_set_as_cases(write):
+    extra = {"must": ["cents"], "banned": "free", "team": "desk"}
+    golden = {"input": "How much?", "expected_output": "20 cents", "expected_tools": [{"name": "book"}]}
+    name = "a.json" if write is tools.as_json else "a.csv"
+    fields = {"must_not": "additional_metadata.banned", "must": "additional_metadata.must"}
+    assert rows(name, write([golden | {"additional_metadata": extra}]), fields=fields) == [
+        {"id": "How much?", "question": "How much?", "reference": "20 cents"}
+        | {"tools": {"called": ["book"]}, "must": ["cents"], "must_not": "free"}
+    ]
+    with pytest.raises(NoVerdict, match="Did you mean “must_not”"):
+        rows(name, write([golden | {"additional_metadata": {"mustnot": "free"}}]))
+
+
+def test_one_ragas_file_holds_cases_and_answers(evalgate, suite):
+    found = [
+        row | {"retrieved_context_ids": ["rules"], "reference_context_ids": ["rules"]} for row in tools.ragas_rows(GOOD)
+    ]
+    found[1]["reference_context_ids"] = ["fees"]
+    suite({"a.jsonl": found})
+    assert blocked(evalgate, "--cases", "a.jsonl", "--baseline", "false", "--candidate", "a.jsonl") == [
+        QUESTIONS["fee"]
+    ]
+
+
 def test_openai_s_other_replies_and_its_error_file(suite):
     text = {"type": "message", "content": [{"type": "output_text", "text": "At 9:00."}]}
     call = {"type": "function_call", "name": "book", "arguments": '{"day": 3}'}
@@ -136,7 +167,7 @@ class TestSelect:
     def _grid(self, suite):
         grid = [(provider, prompt) for provider in ("small", "large") for prompt in ("plain", "polite")]
         sets = [tools.promptfoo_rows(WORSE if n == 3 else GOOD, *names, column=n) for n, names in enumerate(grid)]
-        suite({"all.json": tools.promptfoo([row for rows in sets for row in rows])})
+        suite({"all.json": tools.promptfoo([row for one in sets for row in one])})
 
     def test_the_message_lists_the_choices(self):
         with pytest.raises(NoVerdict, match=r"4 sets.*\[small, plain\].*\[large, polite\].*select"):

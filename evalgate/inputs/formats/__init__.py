@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from evalgate.checks import KINDS
 from evalgate.errors import NoVerdict, quote
 from evalgate.inputs.content import Content
 from evalgate.inputs.problems import refuse
@@ -30,9 +31,13 @@ FORMATS = {
         "promptfoo": Format(
             "promptfoo_results", ("results evalId", "results config", "testCase promptIdx"), syntax="json"
         ),
-        "inspect": Format("inspect", ("eval plan", "eval samples"), rb"(?s)PK\x03\x04.{26}(?:_journal|samples|header)"),
+        "inspect": Format("inspect", ("eval plan", "eval samples"), rb"(?s)PK\x03\x04.{26}[\w/-]+\.json"),
         "deepeval": Format("deepeval", ("testCases", "input actual_output", "input actualOutput"), syntax="json"),
-        "ragas": Format("ragas", ("user_input response",), syntax="jsonl"),
+        "ragas": Format(
+            "ragas",
+            ("user_input response", "user_input retrieved_contexts", "question answer contexts"),
+            syntax="jsonl",
+        ),
         "openai-batch": Format("openai_batch", ("custom_id response", "custom_id error"), syntax="jsonl"),
         "anthropic-batch": Format("anthropic_batch", ("custom_id result",), syntax="jsonl"),
         "trec": Format("trec_run", start=rb"\s*\S+[ \t]+[Qq]?0[ \t]+\S+[ \t]+\d+[ \t]+[-+.\deE]+[ \t]+\S+\s*?(?:\n|$)"),
@@ -43,6 +48,8 @@ FORMATS = {
             ("assert", "vars", "tests", "__expected"),
             syntax="yaml",
         ),
+        "deepeval": Format("deepeval_cases", ("input expected_output",), syntax="json"),
+        "ragas": Format("ragas_cases", ("user_input reference", "user_input response"), syntax="jsonl"),
         "trec": Format("trec_qrels", start=rb"\s*\S+[ \t]+Q?0[ \t]+\S+[ \t]+-?\d+\s*?(?:\n|$)"),
     },
 }
@@ -52,7 +59,7 @@ def recognise(content: Content, kind: str, source: Source) -> str | None:
     sample, table = content.sample, content.table
     keys = {name.lower().rstrip("0123456789").replace(" ", "_") for name in table.header} if table else sample
     keys = keys if isinstance(keys, dict | set) else ()
-    if _is_ours({*keys, *dict(source.fields)}, kind):
+    if _is_ours({*keys, *(dict(source.fields) if kind == "answers" else ())}, kind):
         return None
     for name, entry in FORMATS.get(kind, {}).items():
         if any(all(key in keys for key in shape.split()) for shape in entry.shapes):
@@ -77,7 +84,8 @@ def import_rows(content: Content, kind: str, name: str, source: Source) -> Recor
     from evalgate.inputs.fields import Mapper
 
     module = import_module(f"{__name__}.{FORMATS[kind][name].module}")
-    mapper, mapped = Mapper(source.fields), dict(source.fields)
+    # A mapped field replaces what the format gives, unless it is a check: those add up.
+    mapper, replaced = Mapper(source.fields), dict(source.fields).keys() - (KINDS if kind == "cases" else ())
     seen: Counter[Any] = Counter()
     for line, record in module.records(content):
         if not isinstance(record, dict):
@@ -88,14 +96,16 @@ def import_rows(content: Content, kind: str, name: str, source: Source) -> Recor
             for problem in error.problems:
                 content.problems.add(refuse(content.path, line, problem.cause, problem.remedy).problems[0])
             continue
-        row = {key: value for key, value in converted.items() if value is not None and key not in mapped}
-        row = mapper.fill(row, record) if mapped else row
+        row = {key: value for key, value in converted.items() if value is not None and key not in replaced}
+        row = mapper.fill(row, record) if source.fields else row
         if kind == "answers":
             row.setdefault("answer", None)
             if "sample" not in row and "id" not in row:  # Repeats become samples.
                 seen[repeat := repr([row.get(key) for key in ("name", "question", "variant")])] += 1
                 row["sample"] = seen[repeat]
         yield line, row
+    if kind == "cases":
+        mapper.refuse_unused(content.path)
 
 
 def selected(rows: list[tuple[int, Any]], path: str, source: Source) -> Records:

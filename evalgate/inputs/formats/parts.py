@@ -12,6 +12,7 @@ from evalgate.inputs.columns import plain_name
 from evalgate.inputs.fields import dig
 from evalgate.inputs.scalars import has_huge_number, scalar
 
+_LONGEST_ID = 60
 _snake = lru_cache(256)(plain_name)
 
 
@@ -60,6 +61,12 @@ def total(*amounts: Any, times: int = 1) -> Any:
     return sum(given) * times if given else None
 
 
+def id_for(question: Any) -> str:
+    """A case with no name is known by its question, which stays the same when cases are reordered."""
+    text = " ".join(as_text(question).split())
+    return text if len(text) <= _LONGEST_ID else f"{text[:40]}… {sha256(text.encode()).hexdigest()[:8]}"
+
+
 def snake_keys(record: dict[str, Any]) -> dict[str, Any]:
     return {_snake(key): value for key, value in record.items()}
 
@@ -69,7 +76,7 @@ def listed(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     try:
-        return structure(value) if value.startswith("[") else [value] if value else None
+        return structure(value) if value.startswith(("[", "{")) else [value] if value else None
     except CellError as error:
         raise NoVerdict(Problem(None, *error.args)) from None
 

@@ -1,6 +1,5 @@
 """promptfoo's assertions as checks with the same meaning: on the raw text, and case-sensitive unless they say not."""
 
-import csv
 import re
 from decimal import Decimal
 from typing import Any
@@ -19,6 +18,7 @@ _CELL = (
     r"|word-count|tool-call-f1|skill-used|trace-[a-z-]+|trajectory|select-best|max-score))(?:\(([\d.]+)\))?(?::(.*))?"
 )
 _HARMLESS = frozenset({"type", "value", "threshold", "metric", "weight", "assert"})
+_MOST_VARIABLES = 20  # in one value, so that filling them in cannot make a bomb
 _LIMITS = {"latency": "latency_ms", "cost": "cost"}
 _DIALECT = r"(?s)\\k<(\w+)>|\\.|\[(?:\\.|[^\]\\])*+\]?|\(\?<(?=\w)|\$"
 
@@ -50,7 +50,7 @@ class Checks:
             return self.refuse("an assertion with no “type”")
         name = assertion["type"]
         options = [key for key in assertion if key not in _HARMLESS]
-        options += ["threshold"] * (assertion.get("threshold") is not None and name not in _LIMITS)
+        options += ["threshold"] * (assertion.get("threshold") is not None and name in ("llm-rubric", "assert-set"))
         options += ["weight: 0"] * (number(assertion.get("weight")) == 0)
         value = self._rendered(assertion.get("value"))
         if re.search(r"\{[{%]|(?:^|\")(?:file://|package:)", as_text(value)):
@@ -65,7 +65,7 @@ class Checks:
     def _rendered(self, value: Any) -> Any:
         if isinstance(value, list):
             return [self._rendered(item) for item in value]
-        if not isinstance(value, str) or "{{" not in value:
+        if not isinstance(value, str) or not 0 < value.count("{{") <= _MOST_VARIABLES:
             return value
         return re.sub(r"\{\{\s*(\w+)\s*\}\}", lambda found: as_text(self.variables.get(found[1], found[0])), value)
 
@@ -133,8 +133,9 @@ def _schema(value: Any) -> Any:
 
 
 def _listed(value: Any) -> list[str]:
-    cells = next(csv.reader([" ".join(as_text(value).splitlines())], skipinitialspace=True, escapechar=None), [])
-    return [cell.strip() for cell in cells if cell.strip()]
+    """Commas separate the items, other than between double quotes."""
+    items = re.findall(r'\s*+(?:"((?:[^"\\]|\\.|"")*+)"|([^,]++))', as_text(value).strip())
+    return [text for quoted, bare in items if (text := re.sub(r'\\(["\\])|"(")', r"\1\2", quoted) or bare.strip())]
 
 
 def _literal(text: str) -> str:

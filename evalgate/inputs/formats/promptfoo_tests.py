@@ -1,7 +1,6 @@
 """promptfoo's tests as cases: a config, a list of tests, or a sheet."""
 
 from collections import Counter
-from hashlib import sha256
 from typing import Any
 
 from evalgate.checks import as_list
@@ -9,6 +8,7 @@ from evalgate.errors import NoVerdict, Problem, quote
 from evalgate.inputs.answers import as_text
 from evalgate.inputs.content import Content
 from evalgate.inputs.fields import dig
+from evalgate.inputs.formats.parts import id_for
 from evalgate.inputs.formats.promptfoo_assertions import Checks, from_cell
 from evalgate.inputs.formats.promptfoo_results import question_of
 from evalgate.inputs.problems import did_you_mean, refuse
@@ -17,7 +17,7 @@ from evalgate.inputs.syntax import Records, line_of
 
 _KEYS = ("description", "vars", "assert", "metadata", "options", "threshold", "provider", "providers", "prompts")
 _COLUMNS = ("__expected", "__description", "__metadata:", "__prefix", "__suffix", "__metric", "__threshold")
-_LONGEST_ID = 60
+_CONTEXT = "from the rest of the file"  # the default test, and whether the description is unique
 
 
 def records(content: Content) -> Records:
@@ -34,11 +34,11 @@ def records(content: Content) -> Records:
     descriptions = Counter(as_text(dig(test, "description")) for _, test in tests)
     for line, test in tests:
         is_named = descriptions[as_text(dig(test, "description"))] == 1
-        yield line, {**test, "": (shared, is_named)} if isinstance(test, dict) else test
+        yield line, {**test, _CONTEXT: (shared, is_named)} if isinstance(test, dict) else test
 
 
 def convert(test: dict[str, Any]) -> dict[str, Any]:
-    shared, is_named = test.pop("")
+    shared, is_named = test.pop(_CONTEXT)
     checks = Checks(typed(_mapping(shared, "vars") | _mapping(test, "vars"), {}))
     takes_shared = as_text(dig(test, "options", "disableDefaultAsserts")) != "true"
     for part in (shared, test):
@@ -46,7 +46,8 @@ def convert(test: dict[str, Any]) -> dict[str, Any]:
         for assertion in as_list(part.get("assert") or []) if part is test or takes_shared else ():
             checks.add(assertion)
     question = question_of(checks.variables)
-    case_id = _case_id(as_text(test.get("description")).strip(), is_named, question)
+    name = as_text(test.get("description")).strip()
+    case_id = name if name and is_named else id_for(f"{name}: {question}" if name else question)
     if checks.unsupported:
         cause = f"Test {quote(case_id)} has what evalgate has no equivalent for: {', '.join(checks.unsupported)}."
         remedy = "Remove it, or have your own code put its result on the answer and check that with “scores”."
@@ -73,13 +74,6 @@ def _refuse_other_keys(test: dict[str, Any], checks: Checks) -> None:
         for name, value in _mapping(test, "vars").items():
             if isinstance(value, list) and value and isinstance(value[0], str):
                 checks.refuse(f"a list in the variable {quote(name)}, which stands for several tests")
-
-
-def _case_id(description: str, is_unique: bool, question: str) -> str:
-    if description and is_unique:
-        return description
-    text = " ".join(f"{description}: {question}".split() if description else question.split())
-    return text if len(text) <= _LONGEST_ID else f"{text[:40]}… {sha256(text.encode()).hexdigest()[:8]}"
 
 
 def _sheet(content: Content) -> Records:

@@ -6,13 +6,19 @@ from evalgate.inputs.content import Content
 from evalgate.inputs.formats.parts import listed, passages, snake_keys
 from evalgate.inputs.syntax import Records
 
+_RENAMED = {"question": "user_input", "answer": "response", "contexts": "retrieved_contexts"}  # since Ragas 0.1
+
 
 def records(content: Content) -> Records:
     return content.records()
 
 
 def convert(record: dict[str, Any]) -> dict[str, Any]:
-    fields = snake_keys(record)
+    fields = {
+        _RENAMED.get(key, key): value
+        for key, value in snake_keys(record).items()
+        if key not in _RENAMED or "user_input" not in record
+    }
     return {
         "name": fields.get("id"),
         "question": [fields.get("user_input")],

@@ -1,0 +1,21 @@
+"""Ragas's rows as cases."""
+
+from typing import Any
+
+from evalgate.inputs.content import Content
+from evalgate.inputs.formats.parts import id_for, listed, snake_keys
+from evalgate.inputs.syntax import Records
+
+
+def records(content: Content) -> Records:
+    return content.records()
+
+
+def convert(record: dict[str, Any]) -> dict[str, Any]:
+    fields = snake_keys(record)
+    return {
+        "id": id_for(fields.get("user_input")),
+        "question": fields.get("user_input"),
+        "reference": fields.get("reference") or None,
+        "relevant": listed(fields.get("reference_context_ids")),
+    }
