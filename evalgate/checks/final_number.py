@@ -50,7 +50,9 @@ _WHOLE_HOUR = re.compile(r"(?i)([0-9]{1,2})(?::00)? ?[ap]\.?m\.?")
 _GAP = re.compile(r"[ \t\n]{2,}+|\t")
 _SECTION_END = re.compile(r"\n(?:\n|[A-Za-z]{1,20}: )")
 _OPERATOR = re.compile(r" ?(?:[+*×÷/]|\\times|\\cdot|\\div) ?| [-x] ")
-_IRRATIONAL = re.compile(r"\\(?:sqrt|pi)\b|[√π]")
+_IRRATIONAL = re.compile(r"\\(?:sqrt|pi)(?![a-z])|[√π]")
+# "4π ≈ 12.57" opens with a number that is not its result.
+_WORKED_OUT = re.compile(rf"(?=.{{0,20}}?(?:{_IRRATIONAL.pattern})).{{0,200}}(?:[=≈]|\\approx)")
 _COUNTS_ONE = re.compile(r"(?i)(?:\b(?:is|are|be|has|have|leaves|only|just|exactly)|[:=]) \Z")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 # A line break is a space, except that it keeps two numbers apart.
@@ -86,6 +88,8 @@ def _read_closing(view: View, refuse_hedge: bool) -> Reading:
 
 def read_stated(view: View, start: int, end: int, place: str) -> Reading:
     """The result in a stretch of text that is meant to state one: the number it opens with, or else its last."""
+    if worked_out := _WORKED_OUT.match(view.text, start, end):
+        start = worked_out.end()
     shown = view.text[start:end].strip()
     opening = _opening_numbers(view.text, start, end)
     closing = [] if opening else _closing_numbers(view.text, start, end)
@@ -201,6 +205,8 @@ def _opening_numbers(text: str, start: int, end: int) -> list[Token]:
     """The numbers from `start` on, if the text opens with one that is not the start of a sum."""
     numbers = _numbers(text, start, _sentence_end(text, start + _TAIL, end))
     if not numbers or not _LEAD_IN.fullmatch(text, start, numbers[0].start):
+        return []
+    if _IRRATIONAL.match(text[numbers[0].end : min(end, numbers[0].end + 8)].lstrip()):
         return []
     is_range = len(numbers) > 1 and _is_hedge(text, *numbers[:2]) and "=" not in text[start : numbers[-1].end]
     return numbers if is_range or not _ARITHMETIC.match(text, numbers[0].end, min(end, numbers[0].end + 400)) else []
