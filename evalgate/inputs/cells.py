@@ -37,7 +37,7 @@ class CellReader:
         if "type" not in schema and "if" not in schema and "enum" not in schema:
             return partial(_anything, schema)
         if key == "answer":
-            return lambda text: scalar(text, schema)
+            return lambda text: scalar(text, schema) if text[0] in "-0123456789" else text
         convert: Converter = partial(_plain, schema)
         if keys[0] == "number" or (not takes(schema, "string") and "enum" not in schema):
             convert = partial(self._number, schema)

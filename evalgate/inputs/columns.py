@@ -57,8 +57,13 @@ def table_rows(table: Table, kind: str, fields: Fields, problems: Problems) -> R
         row: dict[str, Any] = blank.copy()
         try:
             for column in columns:
-                if (text := cells[column.index]) and not (column.may_say_nothing and text.lower() in _NOTHING):
+                text = cells[column.index]
+                if not text or (column.may_say_nothing and text.lower() in _NOTHING):
+                    continue
+                if column.is_shared or len(column.keys) > 1:
                     put(row, column.keys, column.convert(text), column.is_shared)
+                else:
+                    row[column.keys[0]] = column.convert(text)
         except CellError as error:
             cause = f"Column {quote(table.header[column.index])}: {error.args[0]}"
             problems.add(refuse(table.path, line, cause, error.args[1]).problems[0])

@@ -1,7 +1,6 @@
 """A source's `fields`: the user's own keys and dotted paths, under evalgate's names."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from evalgate.checks import as_list
@@ -81,9 +80,9 @@ def dig(value: Any, *steps: str, absent: Any = None) -> Any:
     return value
 
 
-def put(row: dict[str, Any], keys: Iterable[str], value: Any, is_shared: bool) -> None:
-    *outer, last = keys
-    for key in outer:
+def put(row: dict[str, Any], keys: tuple[str, ...], value: Any, is_shared: bool) -> None:
+    last = keys[-1]
+    for key in keys[:-1]:
         inner = row.get(key)
         if not isinstance(inner, dict):
             # `number` holds the value, and `json: true` says nothing more than its parts do.

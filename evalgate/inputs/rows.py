@@ -147,7 +147,7 @@ def _split(content: Content, kind: str, fields: dict[str, str]) -> Records:
 def _valid_rows(rows: Records, path: str, kind: str, problems: Problems) -> Iterator[Row]:
     accepts = acceptor(kind)
     for line, row in rows:
-        if has_huge_number(row if type(row) is dict else [row]) or not accepts(row):
+        if has_huge_number(row.values() if type(row) is dict else [row]) or not accepts(row):
             row = typed(_without_blanks(row), schema_of(kind))
             if has_huge_number([row]):
                 problems.add(too_many_digits(path, line).problems[0])

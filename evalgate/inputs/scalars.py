@@ -1,6 +1,7 @@
 """Unquoted scalars become what the schema wants. Where text is allowed they stay text: `no`, `2:00`, `1.10`, `007`."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -57,7 +58,7 @@ def scalar(text: str, schema: Schema) -> Any:
 
 
 def _number(text: str) -> int | Decimal | None:
-    if not re.fullmatch(_NUMBER, text):
+    if not (text.isascii() and (text.isdigit() or re.fullmatch(_NUMBER, text))):
         return None
     try:
         return int(text) if text.lstrip("+-").replace("_", "").isdigit() else Decimal(text)
@@ -65,18 +66,21 @@ def _number(text: str) -> int | Decimal | None:
         return _TOO_LARGE
 
 
-def has_huge_number(values: Any) -> bool:
-    """Arithmetic on 1e999999999, and even validating it, would not end."""
-    for value in values.values() if isinstance(values, dict) else values:
-        kind = type(value)
-        if kind is str:
-            continue
-        if kind is int:
-            if abs(value) >= _TOO_LARGE:
-                return True
-        elif kind is Decimal:
-            if abs(value.adjusted()) >= bounds.DIGITS or len(str(value)) > bounds.DIGITS:
-                return True
-        elif isinstance(value, list | dict) and has_huge_number(value):
-            return True
+def has_huge_number(values: Iterable[Any]) -> bool:
+    """Arithmetic on 1e999999999, and even validating it, would not end. Every row comes through here."""
+    pending = [values]
+    for group in pending:
+        for value in group:
+            if (kind := type(value)) is str:
+                continue
+            if kind is list or kind is MarkedList:
+                pending.append(value)
+            elif kind is int:
+                if abs(value) >= _TOO_LARGE:
+                    return True
+            elif kind is Decimal:
+                if abs(value.adjusted()) >= bounds.DIGITS or len(str(value)) > bounds.DIGITS:
+                    return True
+            elif isinstance(value, dict):
+                pending.append(value.values())
     return False
