@@ -10,6 +10,7 @@ import click
 import msgspec
 
 from evalgate import reports, run
+from evalgate.cli.masking import masked
 from evalgate.cli.options import today
 from evalgate.cli.output import BLOCKED, NO_VERDICT, PASSED, print_problems, print_result, problems_of, progress
 from evalgate.errors import NoVerdict, Problem
@@ -19,11 +20,9 @@ from evalgate.github.api import Api, ApiError
 from evalgate.github.base import BaseFinder
 from evalgate.github.checkout import Checkout
 from evalgate.github.event import PullRequest, read_event
-from evalgate.github.masking import masked
 from evalgate.github.settings import Inputs, Runner, read_inputs
 from evalgate.inputs.tree import WorkTree
 from evalgate.reports import markdown
-from evalgate.reports.json import encode
 from evalgate.reports.logs import log_safe
 from evalgate.results import Report
 
@@ -47,11 +46,11 @@ class _Step:
     def run(self) -> int:
         channels = (self._write_report, self._write_outputs, self._write_summary, self._write_log, self._write_comment)
         try:
-            report = self._masked(self._decide())
+            report = masked(self._decide(), self.inputs.token)
             for publish in channels:
                 publish(report)
         except (Exception, KeyboardInterrupt) as error:
-            failure = self._masked(run.error_report(problems_of(error)))
+            failure = masked(run.error_report(problems_of(error)), self.inputs.token)
             for publish in channels:
                 _despite_failure(publish, failure)
             return NO_VERDICT
@@ -89,11 +88,6 @@ class _Step:
         if pull_request:
             run_url = f"{self.runner.server_url}/{self.runner.repository}/actions/runs/{run_id}"
             self.sticky = comment.StickyComment(pull_request, self.inputs.key_suffix, run_id, run_url)
-
-    def _masked(self, report: Report) -> Report:
-        encoded = encode(report)
-        safe = masked(encoded, self.inputs.token)
-        return report if safe == encoded else msgspec.json.decode(safe, type=Report)
 
     def _write_report(self, report: Report) -> None:
         path = Path(self.inputs.report_path)

@@ -1,6 +1,7 @@
 """A small client for GitHub's API, which retries within a bound and keeps the token on GitHub's host."""
 
 import http.client
+import re
 import time
 import urllib.error
 import urllib.request
@@ -14,7 +15,6 @@ from msgspec import Struct
 
 from evalgate import __version__
 from evalgate.errors import quote
-from evalgate.github.masking import masked
 
 T = TypeVar("T")
 
@@ -31,6 +31,7 @@ class ApiError(Exception):
 
     def __init__(self, message: str, status: int = 0, rate_limited: bool = False) -> None:
         super().__init__(message)
+        self.status = status
         self.denied = status in (401, 403, 404) and not rate_limited  # What a token may not see is a 404.
 
 
@@ -93,8 +94,8 @@ class Api:
             reply = self._exchange(method, url, body, accept)
             if 200 <= reply.status < 300:
                 return reply
-            message = masked(reply.body, self._token).decode(errors="replace")
-            cause = _describe(reply.status, message)
+            message = reply.body.decode(errors="replace")
+            cause = _describe(reply.status, message, self._token)
             if reply.status in _REDIRECTS and "location" in reply.headers:  # The repository was renamed.
                 url = urljoin(url, reply.headers["location"])
                 continue
@@ -138,11 +139,13 @@ def _decode(reply: _Reply, shape: type[T]) -> T:
         raise ApiError(f"GitHub's answer has an unexpected form: {quote(error)}.", reply.status) from error
 
 
-def _describe(status: int, body: str) -> str:
+def _describe(status: int, body: str, token: str) -> str:
     try:
         message = msgspec.json.decode(body)["message"]
     except (msgspec.DecodeError, KeyError, TypeError):
         message = body
+    if token:
+        message = re.sub(rf"(?<!\w){re.escape(token)}(?!\w)", "***", str(message))
     return f"GitHub answered {status}, {quote(message)}." if status else f"GitHub did not answer: {quote(message)}."
 
 

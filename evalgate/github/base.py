@@ -40,6 +40,9 @@ class BaseFinder(Struct, frozen=True):
 
     def _commit(self, required: bool) -> str | None:
         pull_request, group = self.event.pull_request, self.event.merge_group
+        if not self.checkout.head and (pull_request or group):
+            cause = "The workspace has no .git and GITHUB_SHA is not set, so its commit is unknown."
+            raise BaseUnavailable(Problem(None, cause, "Check the repository out before this step."))
         merged_into = self._merged_into(pull_request) if pull_request else None
         if pull_request and not merged_into:
             self._require_in_checkout(pull_request.head.sha)
@@ -49,7 +52,7 @@ class BaseFinder(Struct, frozen=True):
         if self.base_ref:
             return self._merge_base(self.base_ref, self.checkout.head)
         if pull_request:
-            return merged_into or self._merge_base(pull_request.base.sha, pull_request.head.sha)
+            return merged_into or self._branched_from(pull_request)
         return group.base_sha if group else self._branch_base(required)
 
     def _merged_into(self, pull_request: PullRequest) -> str | None:
@@ -65,9 +68,14 @@ class BaseFinder(Struct, frozen=True):
                 return parents[0]
         return None
 
+    def _branched_from(self, pull_request: PullRequest) -> str:
+        base, head = pull_request.base.sha, pull_request.head.sha
+        return base if self.checkout.parents(head) == [base] else self._merge_base(base, head)
+
     def _branch_base(self, required: bool) -> str | None:
         default_branch, event = self.event.repository.default_branch, self.event
-        on_default_branch = self.runner.event_name == "schedule" or self.runner.ref == f"refs/heads/{default_branch}"
+        ref = self.runner.ref or event.ref
+        on_default_branch = self.runner.event_name == "schedule" or ref == f"refs/heads/{default_branch}"
         # After a rebase, `before` would blame a branch for what the default branch did meanwhile.
         rewritten = event.forced and default_branch and not on_default_branch
         if self.runner.event_name == "push" and event.before.strip("0") and not (rewritten or event.deleted):

@@ -73,9 +73,7 @@ def _write(api: Api, sticky: StickyComment, body: str, graphql_url: str) -> bool
     number = sticky.pull_request.number
     listed = api.get_all(f"issues/{number}/comments", list[_Comment])
     own = _own(api, [comment for comment in listed if (comment.body or "").startswith(sticky.marker)], graphql_url)
-    if any(_run_of(comment) > sticky.run_id for comment in own):
-        return False
-    if api.get(f"pulls/{number}", _Current).head.sha != sticky.pull_request.head.sha:
+    if any(_run_of(comment) > sticky.run_id for comment in own) or _has_moved_on(api, sticky.pull_request):
         return False
     if not own:
         api.send("POST", f"issues/{number}/comments", {"body": body}, object)
@@ -84,6 +82,13 @@ def _write(api: Api, sticky: StickyComment, body: str, graphql_url: str) -> bool
         if comment.body != body:
             api.send("PATCH", f"issues/comments/{comment.id}", {"body": body}, object)
     return True
+
+
+def _has_moved_on(api: Api, pull_request: PullRequest) -> bool:
+    try:
+        return api.get(f"pulls/{pull_request.number}", _Current).head.sha != pull_request.head.sha
+    except ApiError:
+        return False  # Silence would leave an old verdict standing, and a newer run overwrites this one anyway.
 
 
 def _run_of(comment: _Comment) -> int:
@@ -99,12 +104,9 @@ def _own(api: Api, marked: list[_Comment], graphql_url: str) -> list[_Comment]:
 
 
 def _login(api: Api, graphql_url: str) -> str:
-    try:
+    with suppress(ApiError):
         return api.get(f"{api.url}/user", _User).login
-    except ApiError as error:
-        if not error.denied:
-            raise
-    # That refusal means an app's token, whose name only GraphQL tells.
+    # An app's token is refused there, and only GraphQL tells its name.
     if graphql_url:
         with suppress(ApiError, KeyError, TypeError):
             reply = api.send("POST", graphql_url, {"query": "{ viewer { login } }"}, dict[str, Any])

@@ -6,6 +6,8 @@ import posixpath
 import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
+from http import HTTPStatus
 
 from msgspec import Struct
 
@@ -18,6 +20,7 @@ from evalgate.inputs.tree import WorkTree
 
 _LISTING_LIMIT = 1000  # GitHub cuts both lists off without saying so.
 _COMPARISON_LIMIT = 300
+_CHECK_ACCESS = "Check that it exists and that the job has “contents: read”"
 _FETCH_HISTORY = "set “fetch-depth: 0” on the checkout step, so that git has the base commit"
 
 
@@ -43,12 +46,16 @@ class _Comparison(Struct):
 class _Listed(Struct):
     name: str
     type: str
-    sha: str
+    sha: str = ""
     git_url: str | None = None
 
 
 class _Link(Struct):
     target: str | None = None
+
+
+class _Unlisted(BaseUnavailable):
+    """A folder has no usable listing, though its files may still be served by name."""
 
 
 def fetch_parents(api: Api, commit: str) -> list[str]:
@@ -66,10 +73,14 @@ class ApiTree(CommitTree):
         super().__init__(commit, checkout.root, work_tree)
         self._api = api
         self._checkout = checkout
+        self._ask_for_listing = cache(self._request_listing)
+        self._ask_for_file = cache(self._request_file)
 
     def list_folder(self, folder: str) -> Mapping[str, Entry]:
-        with _reading(self._describe(folder)):
-            listed = self._api.get(f"contents/{_in_url(folder)}", list[_Listed], ref=self.commit)
+        listed = self._ask_for_listing(folder)
+        if not listed:  # Git has no empty folders.
+            cause = f"GitHub gives no listing of {self._describe(folder)}."
+            raise _Unlisted(Problem(None, cause, f"{_CHECK_ACCESS}, or {_FETCH_HISTORY}."))
         if len(listed) >= _LISTING_LIMIT:
             return self._list_large_folder(folder)
         return {
@@ -80,15 +91,52 @@ class ApiTree(CommitTree):
         }
 
     def fetch(self, path: str, entry: Entry) -> bytes:
-        with _reading(self._describe(path)):
-            if entry.kind == "link":
+        if entry.kind == "link":
+            with _reading(self._describe(path)):
                 return self._link_target(path, entry)
-            return self._api.get_raw(f"contents/{_in_url(path)}", ref=self.commit)
+        content = self._ask_for_file(path)
+        if content is None:
+            cause = f"GitHub lists {self._describe(path)}, but does not serve it."
+            raise BaseUnavailable(Problem(None, cause, f"Run the job again later, or {_FETCH_HISTORY}."))
+        return content
 
     def removed_files(self) -> Iterable[str]:
         paths = self._removed_in_comparison()
         candidates = self._files_of_changed_folders("") if paths is None else paths
         return [path for path in candidates if not os.path.lexists(os.path.join(self.root, path))]
+
+    def _resolve(self, path: str) -> tuple[str, Entry] | None:
+        """Listings only save downloads. Where they cannot tell, the file itself is asked for."""
+        try:
+            found = super()._resolve(path)
+            if found is None or found[1].blob or found[1].kind == "folder":
+                return found
+            name = found[0]
+        except _Unlisted:
+            if self.work_tree.kind(path) == "folder":
+                raise
+            name = self._from_root(path)
+        content = None if name.split(os.sep)[0] == os.pardir else self._ask_for_file(name)
+        return None if content is None else (name, Entry("file", _blob_id(content)))
+
+    def _request_listing(self, folder: str) -> list[_Listed]:
+        with _reading(self._describe(folder)):
+            try:
+                return self._api.get(f"contents/{_in_url(folder)}", list[_Listed], ref=self.commit)
+            except ApiError as error:
+                if error.status not in (HTTPStatus.OK, HTTPStatus.NOT_FOUND):
+                    raise
+        return []
+
+    def _request_file(self, path: str) -> bytes | None:
+        with _reading(self._describe(path)):
+            try:
+                return self._api.get_raw(f"contents/{_in_url(path)}", ref=self.commit)
+            except ApiError as error:
+                if error.status != HTTPStatus.NOT_FOUND:
+                    raise
+        fetch_parents(self._api, self.commit)  # A 404 means absent only in a commit that can be read.
+        return None
 
     def _list_large_folder(self, folder: str) -> Mapping[str, Entry]:
         """If the change leaves the folder alone, git has the same tree."""
@@ -103,7 +151,7 @@ class ApiTree(CommitTree):
     def _link_target(self, path: str, entry: Entry) -> bytes:
         with suppress(OSError):
             target = os.fsencode(os.readlink(os.path.join(self.root, path)))
-            if hashlib.sha1(b"blob %d\0%b" % (len(target), target)).hexdigest() == entry.blob:
+            if _blob_id(target) == entry.blob:
                 return target
         link = self._api.get(f"contents/{_in_url(path)}", _Link, ref=self.commit)
         if link.target is None:  # For a link to a file, GitHub answers with that file.
@@ -138,6 +186,10 @@ def _compare(api: Api, base: str, head: str) -> _Comparison:
     return api.get(f"compare/{_in_url(base)}...{_in_url(head)}", _Comparison)
 
 
+def _blob_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
+
+
 def _in_url(path: str) -> str:
     return urllib.parse.quote(os.fsencode(path))
 
@@ -147,9 +199,7 @@ def _reading(subject: str) -> Iterator[None]:
     try:
         yield
     except ApiError as error:
-        first = (
-            "Check that it exists and that the job has “contents: read”" if error.denied else "Run the job again later"
-        )
+        first = _CHECK_ACCESS if error.denied else "Run the job again later"
         raise BaseUnavailable(
             Problem(None, f"Cannot read {subject}. {error}", f"{first}, or {_FETCH_HISTORY}.")
         ) from error

@@ -22,7 +22,7 @@ class Branch(Struct, frozen=True):
 class PullRequest(Struct, frozen=True):
     number: int
     head: Branch
-    base: Branch
+    base: Branch = Branch("")  # needed only when the test merge is not checked out
 
 
 class MergeGroup(Struct, frozen=True):
@@ -43,6 +43,7 @@ class Event(Struct, frozen=True):
     pull_request: PullRequest | None = None
     merge_group: MergeGroup | None = None
     workflow_run: WorkflowRun | None = None
+    ref: str = ""
     before: str = ""
     forced: bool = False
     deleted: bool = False

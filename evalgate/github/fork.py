@@ -35,8 +35,7 @@ def find_pull_request(api: Api, run: WorkflowRun) -> PullRequest | None:
         pull_request
         for pull_request in listed
         if pull_request.head.sha == run.head_sha
-        and pull_request.head.repo
-        and pull_request.head.repo.full_name == repository
+        and (pull_request.head.repo is None or pull_request.head.repo.full_name == repository)
     ]
     if len(matches) > 1:
         cause = f"{len(matches)} open pull requests have the head {run.head_sha[:7]}, and the run could belong to any."

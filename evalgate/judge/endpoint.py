@@ -21,7 +21,7 @@ class _Route(Struct, frozen=True):
 _OPENAI = _Route("OPENAI_BASE_URL", ("OPENAI_API_KEY",), "https://api.openai.com/v1")
 _AZURE = _Route("AZURE_OPENAI_ENDPOINT", ("AZURE_OPENAI_AD_TOKEN", "AZURE_OPENAI_API_KEY"))
 _ANTHROPIC = _Route("ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"), "https://api.anthropic.com")
-_SECRETS = (*_OPENAI.key_variables, *_AZURE.key_variables, *_ANTHROPIC.key_variables, CACHE_SECRET)
+SECRET_VARIABLES = (*_OPENAI.key_variables, *_AZURE.key_variables, *_ANTHROPIC.key_variables, CACHE_SECRET)
 
 
 class Endpoint(Struct, frozen=True):
@@ -41,7 +41,7 @@ class Endpoint(Struct, frozen=True):
     def redact(self, text: str) -> str:
         """For all text from a server, which may echo what it was sent. Call it before cutting the text short."""
         headers = f"{setting('OPENAI_CUSTOM_HEADERS')}\n{setting('ANTHROPIC_CUSTOM_HEADERS')}".splitlines()
-        secrets = {setting(name) for name in _SECRETS} | {urlsplit(self.url).password or ""}
+        secrets = {setting(name) for name in SECRET_VARIABLES} | {urlsplit(self.url).password or ""}
         secrets.update(line.split()[-1].rpartition(":")[2] for line in headers if ":" in line)
         for secret in sorted(filter(None, secrets), key=len, reverse=True):
             # A stand-in key such as "x" must not eat the letters of every word.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.github.hub import Fault
+from tests.github.hub import NOT_FOUND, Fault
 from tests.github.job import CASES, GOOD, HARMLESS, ONE_FILE, OVERWRITE, REGRESSION, SUITE, WORSE, answers, git
 
 HISTORIES = ["shallow", "full", "partial", "none"]
@@ -142,14 +142,53 @@ def test_an_unknown_base_ref_has_no_verdict(job):
 
 
 @pytest.mark.parametrize("status", [403, 404, 500, 0])
-@pytest.mark.parametrize("request_pattern", [r"contents/\?", r"contents/evals\?", "baseline.jsonl", "git/commits"])
+@pytest.mark.parametrize("request_pattern", ["contents/", "baseline.jsonl", "git/commits"])
 def test_an_unreadable_base_is_never_taken_for_an_absent_one(job, hub, status, request_pattern):
-    hub.faults.append(Fault(request_pattern, status, times=99))
+    hub.faults += [Fault(request_pattern, status, times=99), Fault("compare", status, times=99)]
     job.pull_request(OVERWRITE)
     job.check_out(job.sha, "none")
     outcome = job.run(report_only="true")
     assert (outcome.exit_code, outcome.outputs["verdict"]) == (2, "error")
     assert "fetch-depth" in hub.bodies[0]
+
+
+@pytest.mark.parametrize("listing", ["missing", "empty", "names", "names and types"])
+@pytest.mark.parametrize(("change", "exit_code"), [(OVERWRITE, 1), (HARMLESS, 0)])
+def test_files_are_asked_for_by_name_where_listings_cannot_tell(job, hub, monkeypatch, listing, change, exit_code):
+    def contents(given, path, full=hub._contents):
+        status, value = full(given, path)
+        if not isinstance(value, list):
+            return status, value
+        keys = ("name", "type") if "types" in listing else ("name",)
+        sparse = [{key: item[key] for key in keys} for item in value if listing != "empty"]
+        return NOT_FOUND if listing == "missing" else (200, sparse)
+
+    monkeypatch.setattr(hub, "_contents", contents)
+    job.pull_request(change)
+    assert job.run().exit_code == exit_code
+    assert hub.count("baseline.jsonl") == 1
+
+
+def test_a_404_in_a_commit_that_cannot_be_read_proves_nothing(job, hub):
+    hub.faults.append(Fault(r"contents/.*\?(?<!yml\?)|git/commits", 404, times=99))
+    job.pull_request(OVERWRITE)
+    assert job.run().exit_code == 2
+
+
+def test_a_folder_that_cannot_be_listed_is_not_taken_for_absent(job, hub):
+    job.commit({"manual/hours.md": "Nine.", "evalgate.yml": SUITE["evalgate.yml"] + "documents: manual\n"})
+    hub.faults.append(Fault(r"contents/(manual|evals)?\?", 404, times=99))
+    job.pull_request(HARMLESS)
+    outcome = job.run()
+    assert outcome.exit_code == 2
+    assert "no listing" in outcome.log
+
+
+def test_a_head_one_commit_past_its_base_needs_no_comparison(job, hub):
+    job.pull_request(OVERWRITE)
+    job.check_out(job.head)
+    assert_held_to_good_answers(job.run())
+    assert hub.count("compare") == 0
 
 
 def test_an_lfs_pointer_is_not_a_baseline(job):

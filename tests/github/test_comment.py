@@ -84,6 +84,17 @@ def test_a_run_of_an_older_commit_does_not_comment(job, hub):
     assert "newer run" in outcome.annotations("notice")[0]
 
 
+@pytest.mark.parametrize("status", [200, 403, 404, 500])
+def test_no_comment_is_lost_over_a_look_up_that_it_can_do_without(job, hub, status):
+    hub.add_comment(MARKER, "stranger")
+    hub.faults.append(Fault("pulls|user|graphql", status, times=99))
+    for change in (REGRESSION, FIX):
+        job.pull_request(change)
+        assert job.run().annotations("warning") == []
+    [pasted, own] = hub.bodies
+    assert (pasted, job.head[:7] in own) == (MARKER, True)
+
+
 def test_an_older_run_of_the_same_commit_does_not_overwrite(job, hub):
     job.pull_request(REGRESSION)
     job.run()

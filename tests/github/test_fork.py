@@ -24,6 +24,12 @@ def test_the_second_workflow_comments(job, hub, uploaded):
     assert "own run uploaded" in body
 
 
+def test_a_listing_need_give_only_the_number_and_head(job, hub, uploaded):
+    hub.pulls[0] = {"number": 7, "head": {"sha": job.head, "label": "visitor:feature"}}
+    assert job.run(from_report=job.finish_fork_run(json.dumps(uploaded))).exit_code == 0
+    assert "14 days" in hub.bodies[0]
+
+
 def test_the_report_cannot_choose_the_pull_request(job, hub, uploaded):
     hub.pulls.insert(0, {**hub.pulls[0], "number": 8, "head": {**hub.pulls[0]["head"], "label": "acme:feature"}})
     job.run(from_report=job.finish_fork_run(json.dumps({**uploaded, "number": 8, "pull_request": {"number": 8}})))

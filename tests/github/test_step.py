@@ -116,6 +116,15 @@ def test_a_token_in_the_answers_is_masked(job, hub, candidate):
     assert TOKEN not in shown
 
 
+@pytest.mark.parametrize("variable", ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"])
+def test_a_judges_key_in_the_answers_is_masked(job, hub, variable):
+    key = job.step_env[variable] = "made-up-key-0123456789"
+    job.pull_request({"evals/candidate.jsonl": answers({**GOOD, "returns": f"Incorrect API key: {key}"})})
+    shown = everything(job.run(), hub)
+    assert "Incorrect API key: ****" in shown
+    assert key not in shown
+
+
 def test_a_token_that_a_message_cuts_short_is_masked(job, hub):
     job.pull_request({"evals/candidate.jsonl": answers({"x" * 90 + TOKEN: "?"})})
     shown = everything(job.run(), hub)
