@@ -14,7 +14,7 @@ from evalgate.inputs.tree import WorkTree
 from evalgate.model import Case, Config
 from evalgate.record.answer_file import existing_rows
 from evalgate.record.journal import Journal
-from evalgate.record.replies import Row, encode, has_failed, parse, reply_fields, safe_error
+from evalgate.record.replies import Row, encode, has_failed, parse, reply_fields, resembles_a_row, safe_error
 from evalgate.record.settings import Settings
 from evalgate.record.target import CallFailed, Target
 
@@ -150,8 +150,8 @@ class Recording:
             cause = f"Cannot start the application: {error.strerror}."
             raise self._settings.refuse(cause, "Check the command, or lower concurrency.") from error
         fields = reply_fields(reply, self._settings.reply, job.case.id)
-        if self._settings.reply == "auto" and reply.syntax != "text" and _wraps_an_answer(fields):
-            self._kept_whole = self._kept_whole or job.case.id
+        if self._settings.reply == "auto" and not self._kept_whole and resembles_a_row(reply, fields):
+            self._kept_whole = job.case.id
         if self._settings.latency and fields.get("latency_ms") is None:
             fields["latency_ms"] = round(reply.seconds * 1000)
         return fields
@@ -171,8 +171,8 @@ class Recording:
     def _notes(self) -> Iterator[str]:
         if self._kept_whole:
             yield (
-                f"The reply to {quote(self._kept_whole)} has an answer field but is not plainly a row, so all of it is "
-                "the answer. Set reply to row to grade only that field, or to text to keep it so."
+                f"The reply to {quote(self._kept_whole)} has “answer” or “error” but is not plainly a row, so all of "
+                "it is the answer. Set reply to row to read those fields, or to text to keep it so."
             )
         if watch_hash(WorkTree(), self._config.folder, self._config.watch) != self._watch_hash:
             yield "Watched files changed during the run, so these answers are already stale."
@@ -197,12 +197,3 @@ def _refuse_watched(config: Config, path: str) -> None:
     if os.path.abspath(path) in map(os.path.abspath, watched_files(WorkTree(), config.folder, config.watch)):
         cause = f"{quote(path)} is under watch, so recording makes its own answers stale."
         raise NoVerdict(Problem(config.locate("watch"), cause, "Narrow watch to the application's files."))
-
-
-def _wraps_an_answer(fields: Row) -> bool:
-    answer = fields.get("answer")
-    if len(fields) > 1:
-        return False
-    if isinstance(answer, str):
-        return answer.startswith("{") and '"answer"' in answer
-    return isinstance(answer, dict) and "answer" in answer

@@ -58,6 +58,14 @@ def reply_fields(reply: Reply, kind: ReplyKind, case_id: str) -> Row:
     return fields
 
 
+def resembles_a_row(reply: Reply, fields: Row) -> bool:
+    """Whether a reply that became the answer, whole, may have been meant as a row."""
+    if reply.syntax == "text" or fields.keys() != {"answer"} or not reply.text.lstrip().startswith("{"):
+        return False
+    value = parse(reply.text.encode())
+    return has_outcome(value) and value != fields
+
+
 def has_outcome(value: object) -> bool:
     return isinstance(value, dict) and ("answer" in value or has_failed(value))
 
@@ -79,8 +87,9 @@ def safe_error(error: object, secrets: Iterable[str]) -> str:
 def _is_row(value: Any, case_id: str) -> bool:
     if not has_outcome(value):
         return False
-    only_row_fields = value.keys() <= ROW_FIELDS and str(value.get("id", case_id)) == case_id
-    return only_row_fields or not _TELLTALE_FIELDS.isdisjoint(value)
+    if not _TELLTALE_FIELDS.isdisjoint(value) or isinstance(value.get("tokens"), int):
+        return True
+    return str(value["id"]) == case_id if "id" in value else value.keys() <= ROW_FIELDS
 
 
 def _refuse_unreadable(fields: Row, reply: Reply) -> None:

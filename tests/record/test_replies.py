@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from evalgate.record.replies import reply_fields, safe_error
+from evalgate.record.replies import reply_fields, resembles_a_row, safe_error
 from evalgate.record.target import CallFailed, Reply
 
 
@@ -37,6 +37,7 @@ def test_what_is_not_plainly_a_row_is_the_answer_whole(text):
         {"answer": "B"},
         {"answer": 42, "cost": 1, "tokens": 9, "scores": {"tone": 1}},
         {"error": "no quota"},
+        {"answer": "B", "tokens": 9, "model": "small"},
         {"answer": "B", "retrieved": ["faq"], "model": "small"},
     ],
 )
@@ -47,7 +48,20 @@ def test_a_row_keeps_every_field(row):
 def test_a_row_cannot_set_its_own_id_or_stamps():
     row = {"id": "reply-9", "answer": "B", "cited": [], "watch_hash": "x"}
     assert fields(row) == {"app_id": "reply-9", "answer": "B", "cited": [], "app_watch_hash": "x"}
-    assert fields({"id": "q1", "answer": "B"}) == {"answer": "B"}
+    assert fields({"id": "q1", "answer": "B", "model": "small"}) == {"answer": "B", "model": "small"}
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [
+        ('{"answer": "B", "reasoning": "x"}', True),
+        ('{"error": "overloaded", "code": 503}', True),
+        ('{"answer": "B"}', False),
+        ('{"field": "answer"}', False),
+    ],
+)
+def test_a_reply_kept_whole_is_noted_if_it_could_be_a_row(text, noted):
+    assert resembles_a_row(Reply(text, 0), fields(text)) == noted
 
 
 def test_decimals_stay_exact():
