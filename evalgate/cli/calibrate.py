@@ -1,12 +1,11 @@
 """`evalgate calibrate`."""
 
 import sys
-from collections.abc import Iterator
 
 import click
 from msgspec import structs
 
-from evalgate.checks.rubric import Label, Rubric
+from evalgate.checks.rubric import Label
 from evalgate.cli.options import format_option
 from evalgate.cli.output import BLOCKED, NO_VERDICT, PASSED, print_notice, print_result, progress
 from evalgate.errors import Location, NoVerdict, Problem, quote
@@ -16,9 +15,9 @@ from evalgate.inputs.snapshot import load_snapshot
 from evalgate.inputs.tree import WorkTree, join
 from evalgate.judge.agreement import Floors
 from evalgate.judge.asking import Judge
-from evalgate.judge.calibration import Calibration, calibrate, judge_labels, label_tasks, recorded
+from evalgate.judge.calibration import Calibration, calibrate, judge_labels, label_tasks, recorded, rubrics_of
 from evalgate.judge.wording import calibration_lines
-from evalgate.model import Config, JudgeSettings, Snapshot, Source
+from evalgate.model import Config, JudgeSettings, Source
 from evalgate.reports.json import dumps
 from evalgate.reports.logs import log_safe
 
@@ -94,15 +93,11 @@ def _ask(
     tree: WorkTree, config: Config, settings: JudgeSettings, sources: tuple[Source, ...], floors: Floors
 ) -> Calibration:
     suite = load_snapshot(tree, config, sides=()) if config.cases else None
-    tasks = label_tasks(load_labels(tree, sources, suite.documents if suite else None), _rubrics(suite))
+    labels = load_labels(tree, sources, suite.documents if suite else None)
+    tasks = label_tasks(labels, rubrics_of(suite.cases.values() if suite else ()))
     judge = Judge(settings, progress)
     result = calibrate(judge_labels(judge, tasks), floors)
     return structs.replace(result, judge=judge.usage(result.verdict == "passed", result.kappa))
-
-
-def _rubrics(suite: Snapshot | None) -> Iterator[tuple[str, str]]:
-    for case in suite.cases.values() if suite else ():
-        yield from ((case.question, check.text) for check in case.checks if isinstance(check, Rubric))
 
 
 def _no_judge(label: Label) -> Problem:

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct, structs
 
-from evalgate.checks.rubric import Label
+from evalgate.checks.rubric import Label, Rubric
 from evalgate.errors import Location, NoVerdict, Problem, quote
 from evalgate.judge.agreement import FEWEST_BAD, Agreement, Floors, measure
 from evalgate.judge.asking import Judge
 from evalgate.judge.prompts import ruling_prompt
-from evalgate.model import JudgeTask, Ruling
+from evalgate.model import Case, JudgeTask, Ruling
 from evalgate.results import JudgeUsage
 
 # One label cannot speak for many rubrics, and each would cost a call.
@@ -52,13 +52,31 @@ def rule_on(judge: Judge, tasks: Iterable[JudgeTask], activity: str) -> dict[Jud
     return {task: Ruling(reply.verdict == "pass", reply.reason) for task, reply in replies.items()}
 
 
-def label_tasks(labels: Iterable[Label], suite: Iterable[tuple[str, str]]) -> dict[Label, list[JudgeTask]]:
-    """`suite` holds (question, rubric). A label with no rubric takes those of its question, or else all of them."""
+def rubrics_of(cases: Iterable[Case]) -> list[tuple[str, str]]:
+    return [(case.question, check.text) for case in cases for check in case.checks if isinstance(check, Rubric)]
+
+
+def label_tasks(
+    labels: Collection[Label], suite: Iterable[tuple[str, str]], retired: Collection[str] = ()
+) -> dict[Label, list[JudgeTask]]:
+    """`suite` holds (question, rubric) for all that is graded, with the `retired` rubrics that only the base has."""
     by_question: dict[str, set[str]] = defaultdict(set)
     for question, rubric in suite:
         by_question[question].add(rubric)
     every = set[str]().union(*by_question.values())
-    return {label: _tasks(label, by_question.get(label.question, every)) for label in labels}
+    current = every.difference(retired)
+    unlabelled = current - {label.rubric for label in labels}
+
+    def rubrics(label: Label) -> set[str]:
+        nearby = by_question.get(label.question, every)
+        if label.rubric is None:
+            return nearby
+        if label.rubric in current:
+            return {label.rubric}
+        # Its rubric may have been reworded, and the new wording must not escape the label.
+        return {label.rubric} | (nearby & unlabelled or unlabelled)
+
+    return {label: _tasks(label, rubrics(label)) for label in labels}
 
 
 def judge_labels(judge: Judge, tasks: dict[Label, list[JudgeTask]]) -> list[Judged]:
@@ -80,7 +98,7 @@ def calibrate(judged: Sequence[Judged], floors: Floors) -> Calibration:
     hidden = [
         f"On the rubric {quote(rubric, 60)}: {' '.join(own.faults)}"
         for rubric, own in rubrics.items()
-        if len(verdicts) > 1 and own.verdict == "blocked" and own.bad_total >= FEWEST_BAD
+        if len(verdicts) > 1 and _is_plainly_bad(own, floors)
     ]
     if hidden:
         whole = structs.replace(whole, verdict="blocked", faults=whole.faults + hidden, cautions=[])
@@ -89,18 +107,25 @@ def calibrate(judged: Sequence[Judged], floors: Floors) -> Calibration:
     return Calibration(**structs.asdict(whole), floors=floors, rubrics=rubrics, disagreements=disagreements)
 
 
-def _tasks(label: Label, suite_rubrics: Collection[str]) -> list[JudgeTask]:
+def _tasks(label: Label, rubrics: set[str]) -> list[JudgeTask]:
     if label.answer is None:
         cause = f"The label {quote(label.id)} has no “answer” to send to the judge."
         remedy = "Add its “question” and “answer”. Recorded verdicts serve only “calibrate”, when every row has one."
         raise NoVerdict(Problem(label.location, cause, remedy))
-    rubrics = [label.rubric] if label.rubric else suite_rubrics
-    if not 1 <= len(rubrics) <= _MOST_RUBRICS:
-        cause = f"The label {quote(label.id)} names no rubric, and the suite has {len(rubrics) or 'none'}."
-        raise NoVerdict(
-            Problem(label.location, cause, "Add “rubric” to the row, with the text that the person applied.")
+    guessed = len(rubrics - {label.rubric})
+    if not rubrics or guessed > _MOST_RUBRICS:
+        cause = (
+            f"The label {quote(label.id)} names no rubric of the suite, which has {guessed or 'none'} it could be for."
         )
+        remedy = "Set the row's “rubric” to the suite's wording of what the person applied."
+        raise NoVerdict(Problem(label.location, cause, remedy))
     return [JudgeTask(rubric, label.question, label.answer, label.documents) for rubric in sorted(rubrics)]
+
+
+def _is_plainly_bad(own: Agreement, floors: Floors) -> bool:
+    """With few bad examples, only if the misses would still be too many once there were enough."""
+    enough = own.bad_total >= FEWEST_BAD or own.bad_passed / FEWEST_BAD > floors.max_bad_passed
+    return enough and own.verdict == "blocked"
 
 
 def _disagreement(label: Label, rubric: str, ruling: Ruling) -> Disagreement:

@@ -6,20 +6,26 @@ from evalgate.checks.rubric import Label
 from evalgate.errors import Location, NoVerdict, Problem, quote
 from evalgate.judge.agreement import Floors
 from evalgate.judge.asking import Judge, Progress
-from evalgate.judge.calibration import calibrate, judge_labels, label_tasks, rule_on
-from evalgate.model import JudgeSettings, JudgeTask, Ruling
+from evalgate.judge.calibration import calibrate, judge_labels, label_tasks, rubrics_of, rule_on
+from evalgate.model import Case, JudgeSettings, JudgeTask, Ruling
 from evalgate.results import JudgeUsage
 
 
 def fetch_rulings(
-    tasks: Collection[JudgeTask], settings: JudgeSettings, labels: list[Label] | None, progress: Progress
+    tasks: Collection[JudgeTask],
+    settings: JudgeSettings,
+    labels: list[Label] | None,
+    progress: Progress,
+    cases: Collection[Case] = (),
 ) -> tuple[dict[JudgeTask, Ruling], JudgeUsage]:
-    if not tasks:
-        return {}, JudgeUsage(settings.model, 0, 0, 0, 0, calibrated=False)
+    """`cases` are the change's own. They tell a reworded rubric from its old wording, which is graded too."""
     judge = Judge(settings, progress)
     calibrated, kappa = False, None
     if labels:
-        judged = judge_labels(judge, label_tasks(labels, ((task.question, task.rubric) for task in tasks)))
+        graded = [(task.question, task.rubric) for task in tasks]
+        current = rubrics_of(cases) or graded
+        retired = {rubric for _, rubric in graded} - {rubric for _, rubric in current}
+        judged = judge_labels(judge, label_tasks(labels, graded + current, retired))
         calibration = calibrate(judged, Floors(settings.min_kappa, settings.max_bad_passed))
         if calibration.verdict != "passed":
             cause = f"The judge {quote(settings.model)} has not earned trust. {' '.join(calibration.faults)}"

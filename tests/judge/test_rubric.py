@@ -16,6 +16,7 @@ from evalgate.errors import Location, NoVerdict
 from evalgate.model import Answer, Case, Context
 from tests.judge.server import KEY, error, fails_rudeness, rules
 from tests.judge.suites import POLITE, files, labelled, lines
+from tests.repository import start_branch
 
 BRIEF = "Is brief."
 
@@ -121,6 +122,32 @@ def test_calibration_is_tied_to_the_model_and_the_rubric(check, server, change):
 def test_a_rubric_that_the_labels_do_not_cover_is_not_calibrated(check, extra):
     status, report = check(files(labels=labelled(rubric=POLITE) + extra, checks={"rubric": [POLITE, BRIEF]}))
     assert (status, report["summary"]["judge"]["calibrated"]) == (0, False)
+
+
+@pytest.mark.parametrize("in_a_pull_request", [False, True])
+@pytest.mark.parametrize(("wording", "status"), [("Is always polite.", 0), ("Is polite, or lax.", 2)])
+def test_a_reworded_rubric_cannot_escape_its_labels(evalgate, suite, server, in_a_pull_request, wording, status):
+    server.respond = lambda call: rules(call, "pass") if "lax" in call.system else fails_rudeness(call)
+    suite(files(labels=labelled(rubric=POLITE)))
+    start_branch(".")
+    suite(files(labels=labelled(rubric=POLITE), checks={"rubric": wording}))
+    result = evalgate("check", *["--base-ref", "main"] * in_a_pull_request)
+    assert result.exit_code == status
+    assert "uncalibrated" not in result.stdout
+    assert evalgate("calibrate").exit_code == min(status, 1)
+
+
+@pytest.mark.parametrize(("misses", "status"), [(1, 0), (2, 2)])
+def test_misses_on_a_rubric_with_few_labels_cannot_hide_among_the_others(check, misses, status):
+    labels = labelled(bad=20, rubric=POLITE) + labelled(good=2, bad=misses, bad_word="curt", rubric=BRIEF)
+    assert check(files(labels=labels, checks={"rubric": [POLITE, BRIEF]}))[0] == status
+
+
+def test_a_key_in_an_answer_reaches_no_report(evalgate, suite, server):
+    suite(files(f"rude {KEY}"))
+    result = evalgate("check", "-o", "report.json", "-o", "report.html")
+    assert result.exit_code == 1
+    assert KEY not in result.stdout + Path("report.json").read_text() + Path("report.html").read_text()
 
 
 def test_a_bad_rubric_cannot_hide_behind_a_good_one(check, server):
