@@ -17,7 +17,7 @@ _FENCED = re.compile(r"(`{3,9}+|~{3,9}+)[ \t]*+(?:json[c5]?+)?+(.*)\1", re.DOTAL
 
 
 @lru_cache(1)
-def _read(answer: str) -> tuple[Any, str | None]:
+def read_json(answer: str) -> tuple[Any, str | None]:
     """The value, or why there is none. One answer's checks come one after another."""
     text = answer.strip().removeprefix("\ufeff")
     fenced = _FENCED.fullmatch(text)
@@ -33,7 +33,7 @@ class IsJson(Check, frozen=True, gc=False):
     kind = "json"
 
     def grade(self, subject: Subject) -> Failure | None:
-        _, fault = _read(subject.answer.text)
+        _, fault = read_json(subject.answer.text)
         return None if fault is None else self.fail(fault)
 
     def options(self) -> str:
@@ -46,10 +46,10 @@ class FitsSchema(Check, frozen=True, gc=False):
     schema: str  # canonical JSON
 
     def grade(self, subject: Subject) -> Failure | None:
-        value, unreadable = _read(subject.answer.text)
+        value, unreadable = read_json(subject.answer.text)
         if unreadable:
             return self.fail("Does not fit the schema, since it is not JSON.")
-        fault = _compiled(self.schema).first_fault(value)
+        fault = _compiled(self.schema).first_fault(value, len(subject.answer.text))
         if fault is None:
             return None
         path, reason = fault
@@ -81,7 +81,7 @@ class HasField(Check, frozen=True, gc=False):
         return self._place(subject.answer.text, self.expected)
 
     def _found(self, subject: Subject) -> Any:
-        value, _ = _read(subject.answer.text)
+        value, _ = read_json(subject.answer.text)
         found = look_up(value, self._steps())
         return value.get(self.path, MISSING) if found is MISSING and isinstance(value, dict) else found
 

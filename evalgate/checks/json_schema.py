@@ -1,8 +1,11 @@
 """A user's JSON Schema, which can fetch nothing and cannot run away."""
 
-from collections.abc import Iterator
+import re
+import signal
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from math import inf
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,26 +13,47 @@ import jsonschema_rs
 
 from evalgate.checks.json_values import MISSING, look_up, parse
 from evalgate.errors import CheckError, quote
+from evalgate.text import timer
 from evalgate.text.regex import bounded, compile_pattern
 
 _MOST_PARTS = 200_000
+_SECONDS = 0.5  # shorter than a pattern's, as the errors that it gathers fill a gigabyte in a second or two
+_SURELY_QUICK = 20_000_000  # parts of the schema times characters of the answer
 
 
 class Schema:
-    """The library's own engine cannot be interrupted, so `pattern` goes through the regex front."""
+    """The library cannot be interrupted, so work that may run away is tried in a child process first."""
 
     def __init__(self, text: str) -> None:
         # The library takes any exception from a keyword for a failed validation.
         self._errors: list[CheckError] = []
+        self._is_rehearsal = False
         schema = parse(text)
-        _refuse_explosion(schema)
+        self._size = _size(schema)
+        if self._size == inf:
+            self._rehearse(lambda: self._compile(schema))
+        self._validator = self._compile(schema)
+
+    def first_fault(self, value: Any, length: int) -> tuple[str, str] | None:
+        """The dotted path of what is wrong, and why. `length` is that of the value as text."""
+        if self._size * length > _SURELY_QUICK:
+            self._rehearse(lambda: self._validator.validate(value))
         try:
-            self._validator = jsonschema_rs.validator_for(
+            self._validator.validate(value)
+        except jsonschema_rs.ValidationError as error:
+            return ".".join(map(str, error.instance_path)), error.message
+        finally:
+            self._raise_any()
+        return None
+
+    def _compile(self, schema: Any) -> Any:
+        try:
+            return jsonschema_rs.validator_for(
                 schema,
                 offline=True,
                 mask="the value",
                 pattern_options=jsonschema_rs.RegexOptions(),
-                keywords={"pattern": _pattern_keyword(self._errors)},
+                keywords={"pattern": _pattern_keyword(self._errors, self._search)},
             )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             self._raise_any()
@@ -38,15 +62,24 @@ class Schema:
                 f"Correct it. No {quote('$ref')} is fetched, so put what it names under {quote('$defs')}.",
             ) from None
 
-    def first_fault(self, value: Any) -> tuple[str, str] | None:
-        """The dotted path of what is wrong, and why."""
+    def _rehearse(self, work: Callable[[], object]) -> None:
+        def in_child() -> None:
+            self._is_rehearsal = True
+            signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS)
+            work()
+
         try:
-            self._validator.validate(value)
-        except jsonschema_rs.ValidationError as error:
-            return ".".join(map(str, error.instance_path)), error.message
-        finally:
-            self._raise_any()
-        return None
+            timer.rehearse(in_child)
+        except timer.OutOfTime:
+            raise CheckError(
+                f"The JSON Schema ran past its time limit of {_SECONDS} seconds.",
+                "Simplify it: look for references that reach one part by many ways.",
+            ) from None
+
+    def _search(self, pattern: re.Pattern[str], text: str) -> object:
+        if self._is_rehearsal:  # A timer for the pattern would cancel the one for the whole schema.
+            return pattern.search(text)
+        return bounded(pattern.pattern, lambda: pattern.search(text), len(text))
 
     def _raise_any(self) -> None:
         if self._errors:
@@ -56,10 +89,9 @@ class Schema:
 compile_schema = lru_cache(256)(Schema)
 
 
-def _pattern_keyword(errors: list[CheckError]) -> Any:
+def _pattern_keyword(errors: list[CheckError], search: Callable[[re.Pattern[str], str], object]) -> Any:
     class Pattern:
         def __init__(self, _schema: object, source: str, _path: object) -> None:
-            self.source = source
             try:
                 self.pattern = compile_pattern(source, True)
             except CheckError as error:
@@ -68,44 +100,48 @@ def _pattern_keyword(errors: list[CheckError]) -> Any:
 
         def validate(self, value: Any) -> None:
             try:
-                if isinstance(value, str) and not errors and not self._is_in(value):
-                    raise ValueError(f'the value does not match "{self.source}"')
+                if isinstance(value, str) and not errors and not search(self.pattern, value):
+                    raise ValueError(f'the value does not match "{self.pattern.pattern}"')
             except CheckError as error:
                 errors.append(error)
-
-        def _is_in(self, value: str) -> bool:
-            return bounded(self.source, lambda: self.pattern.search(value), len(value)) is not None
 
     return Pattern
 
 
-def _refuse_explosion(schema: Any) -> None:
+def _size(schema: Any) -> float:
+    """How many objects and lists it holds with its references written out; infinite when that is not known."""
     with suppress(RecursionError):
-        if _expanded_size(schema, schema, {}) <= _MOST_PARTS:
-            return
+        size = _expanded_size(schema, schema, {})
+        if size <= _MOST_PARTS or size == inf:
+            return size
     raise CheckError(
         f"The JSON Schema's references go too deep, or stand for more than {_MOST_PARTS:,} parts.",
         "Use a smaller schema.",
     )
 
 
-def _expanded_size(part: Any, root: Any, sizes: dict[int, int]) -> int:
-    """How many objects and lists it would hold with its references written out, a cycle counting once."""
+def _expanded_size(part: Any, root: Any, sizes: dict[int, float]) -> float:
+    if part is MISSING:
+        return inf
     if not isinstance(part, dict | list):
         return 0
     if id(part) not in sizes:
-        sizes[id(part)] = 1
-        sizes[id(part)] += sum(_expanded_size(child, root, sizes) for child in _children(part, root))
+        sizes[id(part)] = inf  # what a cycle will find
+        sizes[id(part)] = 1 + sum(_expanded_size(child, root, sizes) for child in _children(part, root))
     return sizes[id(part)]
 
 
 def _children(part: dict[str, Any] | list[Any], root: Any) -> Iterator[Any]:
+    """MISSING stands for what only the library can resolve."""
     if isinstance(part, list):
         yield from part
         return
     yield from part.values()
-    reference = part.get("$ref")
-    if isinstance(reference, str) and reference.startswith("#/"):
-        steps = [step.replace("~1", "/").replace("~0", "~") for step in unquote(reference).split("/")[1:]]
-        if (target := look_up(root, steps)) is not MISSING:
-            yield target
+    for keyword, reference in part.items():
+        if not isinstance(reference, str):
+            continue
+        if keyword == "$ref" and reference.startswith("#/"):
+            steps = unquote(reference).split("/")[1:]
+            yield look_up(root, [step.replace("~1", "/").replace("~0", "~") for step in steps])
+        elif keyword in ("$ref", "$dynamicRef", "$recursiveRef") or (keyword in ("$id", "id") and part is not root):
+            yield MISSING

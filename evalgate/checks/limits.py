@@ -1,5 +1,6 @@
 """`limits`: upper bounds on latency, cost, tokens and words."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -20,7 +21,7 @@ class Limit(Check, frozen=True, gc=False):
 
     def grade(self, subject: Subject) -> Failure | None:
         if self.measure == _WORDS:
-            amount = sum(any(map(str.isalnum, word)) for word in subject.text.plain.text.split())
+            amount = _count_words(subject.text.plain.text)
         elif (amount := getattr(subject.answer, self.measure)) is None:
             return self.fail(f"The answer has no {quote(self.measure)} field.")
         if amount <= self.most:
@@ -38,6 +39,13 @@ class Limit(Check, frozen=True, gc=False):
 
     def loosens(self, old: Self) -> bool:
         return self.most > old.most
+
+
+def _count_words(text: str) -> int:
+    """Chinese and Japanese have no spaces, so each of their characters counts, as in a word processor."""
+    if not text.isascii():
+        text = re.sub("[\u3040-\u30ff\u3400-\u9fff]", " x ", text)
+    return sum(any(map(str.isalnum, word)) for word in text.split())
 
 
 def build_limits(value: Mapping[str, Number], case: Mapping[str, Any]) -> list[Check]:

@@ -28,6 +28,8 @@ def _agrees(wanted: Any, given: Any) -> bool:
     """An object may have more keys than were named."""
     if isinstance(wanted, dict) and isinstance(given, dict):
         return all(key in given and _agrees(value, given[key]) for key, value in wanted.items())
+    if isinstance(wanted, list) and isinstance(given, list):
+        return len(wanted) == len(given) and all(map(_agrees, wanted, given))
     return canonical(wanted) == canonical(given)
 
 
