@@ -7,6 +7,7 @@ from typing import Any
 from evalgate.audit.passing import find_passing, neighbours
 from evalgate.audit.results import Survivor
 from evalgate.audit.survivors import find_survivors, severity
+from evalgate.errors import NoVerdict
 from evalgate.model import Answers, Case, Context
 from evalgate.results import Finding
 
@@ -17,17 +18,16 @@ MOST_PER_CASE = 2
 def holes(
     cases: Sequence[Case], answers: Answers, context: Context, defaults: Mapping[str, Any] | None = None
 ) -> list[Finding]:
-    """Advice must never cost a verdict, so it stops quietly at a slow pattern or a fault; the command shows both."""
+    """Advice must not cost a verdict, so it stops quietly if a check runs away on a mutant."""
     found: list[Survivor] = []
-    with suppress(Exception):
+    with suppress(NoVerdict):
         passing = [find_passing(case, {"candidate": answers}, context, defaults or {}) for case in cases[:MOST_CASES]]
         for index, one in enumerate(passing):
-            if one.originals:
-                _, survivors = find_survivors(one, neighbours(passing, index), context)
-                remedies: dict[str, Survivor] = {}
-                for survivor in survivors:
-                    remedies.setdefault(survivor.remedy, survivor)
-                found += list(remedies.values())[:MOST_PER_CASE]
+            _, survivors = find_survivors(one, neighbours(passing, index), context)
+            by_remedy: dict[str, Survivor] = {}
+            for survivor in survivors:
+                by_remedy.setdefault(survivor.remedy, survivor)
+            found += list(by_remedy.values())[:MOST_PER_CASE]
     rest = f" Only {MOST_CASES} of the {len(cases):,} new or edited cases were audited; run “evalgate audit” for all."
     return [
         _finding(survivor, rest if place == 0 and len(cases) > MOST_CASES else "")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from evalgate.audit.figures import changed_value
+from evalgate.audit.misstatements import changed_value
 from evalgate.audit.original import Mutant, Original
 from evalgate.checks.json_values import canonical
 from evalgate.errors import quote

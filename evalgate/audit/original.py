@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from evalgate.audit import english
 from evalgate.audit.results import Source
+from evalgate.checks.json_answer import read_json
 from evalgate.checks.json_values import parse
 from evalgate.checks.markers import Citation, inline_citations
 from evalgate.errors import CheckError, NoVerdict
@@ -63,11 +64,8 @@ class Original:
     @cached_property
     def structure(self) -> Any:
         """The JSON object or list that the answer is, fenced or bare; otherwise None."""
-        body = self.answer.text.strip().strip("`").removeprefix("json").strip()
-        try:
-            return parse(body) if body.startswith(("{", "[")) else None
-        except ValueError:
-            return None
+        value, _ = read_json(self.answer.text)
+        return value if isinstance(value, dict | list) else None
 
     @cached_property
     def evidence(self) -> list[tuple[Check, tuple[Span, ...]]]:

@@ -1,32 +1,39 @@
 """Auditing a whole suite."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from msgspec import Struct
 
 from evalgate.audit.check_mutants import mutate_checks
-from evalgate.audit.passing import find_passing, neighbours
-from evalgate.audit.results import Audit, Rejection, Source, Survivor, Unaudited
+from evalgate.audit.passing import Passing, find_passing, neighbours
+from evalgate.audit.results import Audit, CheckMutant, Rejection, Source, Survivor, Unaudited
 from evalgate.audit.rewrites import find_rejections
 from evalgate.audit.survivors import find_survivors, severity
 from evalgate.model import Answers, Context, Snapshot
 
 
-def audit(snapshot: Snapshot, notes: Sequence[str] = ()) -> Audit:
+class _CaseAudit(Struct, frozen=True):
+    mutants: int
+    survivors: list[Survivor]
+    rewrites: int
+    rejected: list[Rejection]
+    check_mutants: list[CheckMutant]
+
+
+Spread = Callable[[Callable[[int], _CaseAudit], Sequence[int]], Iterable[_CaseAudit]]
+
+
+def audit(snapshot: Snapshot, notes: Sequence[str], spread: Spread) -> Audit:
     context = Context(snapshot.documents or {})
     sides: dict[Source, Answers] = {"candidate": snapshot.candidate or {}, "baseline": snapshot.baseline or {}}
     cases = [find_passing(case, sides, context, snapshot.config.defaults) for case in snapshot.cases.values()]
-    mutants = rewrites = 0
-    survivors: list[Survivor] = []
-    rejected: list[Rejection] = []
-    for index, passing in enumerate(cases):
-        if passing.originals:
-            tried, found = find_survivors(passing, neighbours(cases, index), context)
-            mutants += tried
-            survivors += found
-            tried, refused = find_rejections(passing, context)
-            rewrites += tried
-            rejected += refused
-    critical = {case.id for case in snapshot.cases.values() if case.critical}
-    survivors.sort(key=lambda survivor: (survivor.kind, survivor.case not in critical, severity(survivor)))
+    audited = list(spread(partial(_audit_case, cases, context), range(len(cases))))
+    survivors = sorted(
+        (survivor for one in audited for survivor in one.survivors),
+        key=lambda survivor: (survivor.kind, not snapshot.cases[survivor.case].critical, severity(survivor)),
+    )
+    mutants = sum(one.mutants for one in audited)
     killed = mutants - len(survivors)
     return Audit(
         cases=len(cases),
@@ -34,9 +41,18 @@ def audit(snapshot: Snapshot, notes: Sequence[str] = ()) -> Audit:
         killed=killed,
         score=killed / mutants if mutants else None,
         survivors=survivors,
-        rewrites=rewrites,
-        rejected=rejected,
-        check_mutants=[mutant for passing in cases for mutant in mutate_checks(passing.case, context)],
+        rewrites=sum(one.rewrites for one in audited),
+        rejected=[rejection for one in audited for rejection in one.rejected],
+        check_mutants=[mutant for one in audited for mutant in one.check_mutants],
         not_audited=[Unaudited(one.case.id, one.obstacle, one.case.location) for one in cases if one.obstacle],
         notes=list(notes),
+    )
+
+
+def _audit_case(cases: Sequence[Passing], context: Context, index: int) -> _CaseAudit:
+    passing = cases[index]
+    return _CaseAudit(
+        *find_survivors(passing, neighbours(cases, index), context),
+        *find_rejections(passing, context),
+        list(mutate_checks(passing.case, context)),
     )

@@ -64,6 +64,8 @@ def _content(answer: Answer) -> tuple[Any, ...]:
 
 
 def _mutants(originals: Sequence[Original], others: Iterable[Original]) -> Iterator[tuple[Original, Mutant]]:
+    if not originals:
+        return
     first = originals[0]
     reads_text = not first.kinds <= _BLIND_TO_TEXT
     accepted = accepted_figures(originals)

@@ -15,8 +15,10 @@ from evalgate.inputs.snapshot import load_snapshot
 from evalgate.inputs.tree import WorkTree
 from evalgate.model import Snapshot
 from evalgate.reports import audit as pages
+from evalgate.reports.json import dumps
+from evalgate.workers import spread
 
-_RENDERERS = {"text": pages.render_text, "markdown": pages.render_markdown, "json": pages.render_json}
+_RENDERERS = {"text": pages.render_text, "markdown": pages.render_markdown, "json": dumps}
 
 
 def _share(context: click.Context, parameter: click.Parameter, written: str | None) -> Fraction | None:
@@ -34,7 +36,7 @@ def _share(context: click.Context, parameter: click.Parameter, written: str | No
 @click.option("--fail-under", metavar="SCORE", callback=_share, help="Exit 1 below this score, such as 90 or 0.9.")
 def command(request: Request, format_name: str, fail_under: Fraction | None) -> None:
     """Mutate answers and checks to find what the suite would miss."""
-    result = audit(*_load(request))
+    result = audit(*_load(request), spread)
     print_result([_RENDERERS[format_name](result)])
     if fail_under is not None and (shortfall := _shortfall(result, fail_under)):
         print_notice(shortfall)

@@ -1,15 +1,12 @@
 """The audit, for a terminal or as Markdown. Only its JSON lists everything."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
-
-import msgspec
 
 from evalgate.audit.results import Audit, CheckMutant, Rejection, Survivor
 from evalgate.errors import counted, quote
 from evalgate.reports.excerpts import edited, excerpt
-from evalgate.reports.json import dumps
 from evalgate.reports.logs import without_commands
 from evalgate.reports.markdown import Markdown
 from evalgate.reports.outline import Exhibit, Style
@@ -17,7 +14,6 @@ from evalgate.reports.text import Terminal
 from evalgate.text.wording import listed
 
 _MOST_SHOWN = 40  # in each section
-_WIDTH = 90
 
 
 def render_text(audit: Audit) -> bytes:
@@ -27,11 +23,6 @@ def render_text(audit: Audit) -> bytes:
 
 def render_markdown(audit: Audit) -> bytes:
     return "".join(_Page(audit, Markdown(), "## evalgate · {}\n\n", "\n### {}\n\n").blocks()).encode()
-
-
-def render_json(audit: Audit) -> bytes:
-    """A survivor's row goes back into an answers file, where its numbers must be numbers."""
-    return dumps(msgspec.Raw(msgspec.json.Encoder(decimal_format="number").encode(audit)))
 
 
 def percent(killed: int, mutants: int) -> str:
@@ -50,9 +41,8 @@ class _Page:
         yield self._title.format(style.prose(self._headline()))
         yield style.paragraph(style.prose(self._tally(len(defeated), len(uncovered))))
         for heading, survivors in (("Checks that were defeated", defeated), ("Facts that no check covers", uncovered)):
-            yield from self._section(heading, survivors, "".join(map(self._survivor, survivors[:_MOST_SHOWN])))
-        rejections = "".join(map(self._rejection, audit.rejected[:_MOST_SHOWN]))
-        yield from self._section("Right answers that would fail", audit.rejected, rejections)
+            yield from self._section(heading, survivors, self._survivor)
+        yield from self._section("Right answers that would fail", audit.rejected, self._rejection)
         yield from self._check_mutants()
         if remarks := [*self._not_audited(), *audit.notes]:
             yield self._heading.format("Not audited")
@@ -77,17 +67,17 @@ class _Page:
         )
         return " · ".join(parts)
 
-    def _section(self, heading: str, items: Sequence[Any], drawn: str) -> Iterator[str]:
+    def _section(self, heading: str, items: Sequence[Any], draw: Callable[[Any], str]) -> Iterator[str]:
         if items:
-            yield self._heading.format(f"{heading} ({len(items):,})") + drawn
+            yield self._heading.format(f"{heading} ({len(items):,})")
+            yield from map(draw, items[:_MOST_SHOWN])
         if len(items) > _MOST_SHOWN:
             rest = f"{len(items) - _MOST_SHOWN:,} more are listed by “--format json”."
             yield self.style.paragraph(self.style.prose(rest))
 
     def _survivor(self, survivor: Survivor) -> str:
-        return self._entry(survivor, survivor.mutation, "wrong") + self.style.paragraph(
-            self.style.prose(survivor.remedy)
-        )
+        remedy = self.style.paragraph(self.style.prose(survivor.remedy))
+        return self._entry(survivor, survivor.mutation, "wrong") + remedy
 
     def _rejection(self, rejection: Rejection) -> str:
         return self._entry(rejection, rejection.rewrite, "rewritten")
@@ -95,9 +85,9 @@ class _Page:
     def _entry(self, item: Survivor | Rejection, name: str, label: str) -> str:
         style = self.style
         before, after = edited(item.original, item.answer)
-        exhibits = [Exhibit("answer", "good", excerpt(item.original, before, _WIDTH))]
+        exhibits = [Exhibit("answer", "good", excerpt(item.original, before))]
         if item.answer != item.original:
-            exhibits.append(Exhibit(label, "bad" if label == "wrong" else "plain", excerpt(item.answer, after, _WIDTH)))
+            exhibits.append(Exhibit(label, "bad" if label == "wrong" else "plain", excerpt(item.answer, after)))
         line = f"{style.code(item.case)} · {name.replace('-', ' ')} · {style.code(str(item.location))}"
         return style.entry(line, False) + style.paragraph(style.prose(item.message)) + style.exhibits(exhibits)
 
@@ -110,7 +100,7 @@ class _Page:
             ("Check mutants that no example catches", [mutant for mutant in tested if not mutant.caught_by]),
             ("Check mutants that an example catches", [mutant for mutant in tested if mutant.caught_by]),
         ):
-            yield from self._section(heading, mutants, "".join(map(self._check_mutant, mutants[:_MOST_SHOWN])))
+            yield from self._section(heading, mutants, self._check_mutant)
         if untested:
             yield self._heading.format(f"Cases in which no example catches any check mutant ({len(untested):,})")
             advice = f"Give {listed(untested, 'and')} a pass and a fail example under “examples”."

@@ -12,6 +12,7 @@ from evalgate.results import Side, Span
 # A stretch of text, and whether it is marked.
 Piece = tuple[str, bool]
 
+_WIDTH = 90  # with its label, a row fits a comment without scrolling
 _WHOLE = 360  # an answer up to this long is shown in full
 _CONTEXT = 240  # the characters shown around the marks of a longer one, in all
 _MOST_MARKS = 4
@@ -41,8 +42,10 @@ def edited(before: str, after: str) -> tuple[list[Span], list[Span]]:
     words = [_WORDS.findall(text) for text in (before, after)]
     head = list(takewhile(_alike, zip(*words, strict=False)))
     tail = list(takewhile(_alike, zip(*(reversed(each[len(head) :]) for each in words), strict=False)))
+    if not any(word.isalnum() for word, _ in head + tail):  # With no word in common, marks would cover it all.
+        return [], []
     start, kept = (sum(len(word) for word, _ in pairs) for pairs in (head, tail))
-    old, new = ([(start, len(text) - kept)] if 0 < start + kept < len(text) else [] for text in (before, after))
+    old, new = ([(start, len(text) - kept)] if start + kept < len(text) else [] for text in (before, after))
     return old, new
 
 
@@ -56,7 +59,7 @@ def split_at(text: str, marks: Iterable[Span]) -> Iterator[Piece]:
     yield text[position:], False
 
 
-def excerpt(answer: str, marks: list[Span], width: int) -> list[list[Piece]]:
+def excerpt(answer: str, marks: list[Span], width: int = _WIDTH) -> list[list[Piece]]:
     """Rows of at most `width` characters, with no control characters."""
     pieces = list(split_at(answer, marks)) if len(answer) <= _WHOLE else _shortened(answer, marks[:_MOST_MARKS])
     pieces = [(_BREAKS.sub("\n", text).replace("\t", " "), marked) for text, marked in pieces]
@@ -72,7 +75,7 @@ def excerpt(answer: str, marks: list[Span], width: int) -> list[list[Piece]]:
 
 def carets(row: list[Piece]) -> str:
     """The line to set under a row; empty when nothing in it is marked."""
-    return "".join(("^" if marked else " ") * _columns(text) for text, marked in row).rstrip()
+    return "".join(("^" if marked else " ") * columns(text) for text, marked in row).rstrip()
 
 
 def elided(text: str, head: int, tail: int, gap: str = "[…]") -> str:
@@ -121,7 +124,8 @@ def _slice(line: list[Piece], start: int, end: int) -> Iterator[Piece]:
         start, end = start - len(text), end - len(text)
 
 
-def _columns(text: str) -> int:
+def columns(text: str) -> int:
+    """Its width on a terminal."""
     if text.isascii():
         return len(text)
     return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)

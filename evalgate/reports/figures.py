@@ -5,11 +5,20 @@ from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 
 from evalgate.errors import counted, quote
-from evalgate.results import CaseResult, Overlap, Rate, Retrieval, RetrievalMetrics, Sampling, Summary, TagSummary
+from evalgate.results import (
+    CaseResult,
+    JudgeUsage,
+    Overlap,
+    Rate,
+    Retrieval,
+    RetrievalMetrics,
+    Sampling,
+    Summary,
+    TagSummary,
+)
+from evalgate.text.wording import listed
 
 Table = tuple[list[str], list[list[str]]]
-
-_MOST_IDS = 20
 
 
 def fraction(passed: float, total: int) -> str:
@@ -34,14 +43,8 @@ def rates(summary: Summary) -> Iterator[tuple[str, str]]:
         yield "Change", f"{value} points over {over}, 95% interval {low} to {high}, bootstrap {first} to {last}"
     if summary.sampling:
         yield "Samples", _sampling(summary.sampling)
-    if judge := summary.judge:
-        kappa = "" if judge.kappa is None else f" (kappa {judge.kappa:.2f})"
-        trust = f"calibrated{kappa}" if judge.calibrated else "uncalibrated: nobody's labels have tested its verdicts"
-        tokens = f"{judge.input_tokens:,} tokens in and {judge.output_tokens:,} out"
-        yield (
-            "Judge",
-            f"{quote(judge.model)}, {trust}. {counted(judge.calls, 'call')}, {judge.cached:,} cached, {tokens}",
-        )
+    if summary.judge:
+        yield "Judge", _judge(summary.judge)
 
 
 def overlap(cases: Sequence[CaseResult]) -> str | None:
@@ -100,13 +103,8 @@ def retrieval_sentence(retrieval: Retrieval) -> str:
         sentence += " A figure with no arrow did not change."
     never = retrieval.candidate.get("never_retrieved")
     if never and isinstance(never, list):
-        sentence += f" A relevant document was never retrieved for {_listed(never)}."
+        sentence += f" A relevant document was never retrieved for {listed(never, 'and')}."
     return sentence
-
-
-def _listed(ids: Sequence[str]) -> str:
-    shown = ", ".join(quote(each, 40) for each in ids[:_MOST_IDS])
-    return shown if len(ids) <= _MOST_IDS else f"{shown} and {len(ids) - _MOST_IDS:,} more"
 
 
 def _sampling(sampling: Sampling) -> str:
@@ -114,6 +112,17 @@ def _sampling(sampling: Sampling) -> str:
     taken = f"{before:,} per case in the baseline and {after:,} in the candidate; a case counts as the share that pass"
     drop = f"{fraction(before, before)} to {fraction(sampling.blocks_at, after)}"
     return f"{taken}. The smallest drop in one case that this run could block is {drop}"
+
+
+def _judge(judge: JudgeUsage) -> str:
+    if judge.kappa is None:
+        trust = "calibrated" if judge.calibrated else "uncalibrated: no labels tested its verdicts in this run"
+    elif judge.calibrated:
+        trust = f"calibrated (kappa {judge.kappa:.2f})"
+    else:
+        trust = f"uncalibrated on rubrics that the labels do not cover (kappa {judge.kappa:.2f} on the labels)"
+    tokens = f"{judge.input_tokens:,} tokens in and {judge.output_tokens:,} out"
+    return f"{quote(judge.model)}, {trust}. {counted(judge.calls, 'call')}, {judge.cached:,} cached, {tokens}"
 
 
 def _metric(retrieval: Retrieval, name: str) -> str:

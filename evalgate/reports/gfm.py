@@ -71,7 +71,8 @@ def _pieces(message: str) -> Iterator[str]:
             yield code(quoted, len(message))
         elif parts := _PUNCTUATED.fullmatch(word):
             opening, core, closing = parts.groups()
-            harmless = _HARMLESS.fullmatch(core) and not _LINKED.search(core)
+            # At the start of a line, "=" could make a heading of the line above.
+            harmless = (_HARMLESS.fullmatch(core) and not _LINKED.search(core)) or (space and core == "=")
             yield word if harmless else f"{opening}{code(core, len(message))}{closing}"
 
 

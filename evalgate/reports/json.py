@@ -1,6 +1,7 @@
 """The JSON report: `Report` field for field, indented, with one case to a line."""
 
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from typing import Any
 
 import msgspec
@@ -8,7 +9,7 @@ import msgspec
 from evalgate.results import Report
 
 _BATCH = 250
-_ENCODER = msgspec.json.Encoder()
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
 def render(report: Report) -> Iterator[bytes]:
@@ -26,7 +27,8 @@ def encode(value: Any) -> bytes:
     except UnicodeEncodeError:  # Half of a surrogate pair, as in a file name that is not UTF-8.
         import json
 
-        return json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
+        plain = msgspec.to_builtins(value, builtin_types=[Decimal])
+        return json.dumps(plain, ensure_ascii=False, default=float).encode(errors="replace")
 
 
 def _chunks(report: Report) -> Iterator[bytes]:

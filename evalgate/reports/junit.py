@@ -48,9 +48,10 @@ def _of_case(case: CaseResult, groups: Groups, report: Report) -> _Outcome | Non
     findings = groups.blocking.get(case.id)
     if not findings and case.candidate.passed:
         return None
-    messages = [each.message for each in findings or case.candidate.failures]
     if not findings:
-        return _Outcome("skipped", f"{wording.STATUSES[case.status]}: {' '.join(messages)}", [])
+        failures = " ".join(failure.message for failure in case.candidate.failures)
+        return _Outcome("skipped", f"{wording.STATUSES[case.status]}: {failures}", [])
+    messages = wording.reasons(findings, case)
     details = _labelled(
         ("Question", case.question),
         *(("Failed", message) for message in messages),

@@ -10,12 +10,12 @@ from evalgate.reports import figures, wording
 from evalgate.reports.excerpts import Piece, edited, elided, excerpt, marks_of
 from evalgate.reports.groups import Groups
 from evalgate.reports.waiving import LONGEST_COMMAND, waive_command
-from evalgate.results import CaseResult, Finding, Report, Side, Summary, Verdict
+from evalgate.results import ANSWER_CODES, CaseResult, Finding, Report, Side, Summary, Verdict
+from evalgate.text.wording import listed
 
 _MOST_FINDINGS = 8  # in one case
 _FEWEST_IN_OVERVIEW, _MOST_IN_OVERVIEW = 3, 8
 _MOST_TAGS = 25
-_WIDTH = 90  # with its label, a row fits a comment without scrolling
 
 
 class Exhibit(Struct, frozen=True):
@@ -96,7 +96,7 @@ class Outline:
         if len(entries) < _FEWEST_IN_OVERVIEW:
             return ""
         rows = [
-            [self._name(findings[0]) or "The suite", self.style.prose(_what_broke(findings))]
+            [self._name(findings[0]) or "The suite", self._what_broke(findings)]
             for findings in entries[:_MOST_IN_OVERVIEW]
         ]
         if len(entries) > len(rows):
@@ -115,6 +115,10 @@ class Outline:
         where = f"See the JSON report, or run the check with {self.style.code('-o report.html')}."
         return self.style.paragraph(f"{what} not shown. {where}")
 
+    def _what_broke(self, findings: list[Finding]) -> str:
+        reasons = wording.reasons(findings, self.groups.cases.get(findings[0].case))
+        return self.style.prose(elided(" ".join(reasons[:_MOST_FINDINGS]), 150, 0, gap="…"))
+
     def _error(self, finding: Finding) -> str:
         style = self.style
         place = f"{style.code(str(finding.location))}:" if finding.location else None
@@ -122,17 +126,20 @@ class Outline:
 
     def _blocking(self, case_id: str | None) -> str:
         style, findings, case = self.style, self.groups.blocking[case_id], self.groups.cases.get(case_id)
-        name = "The suite" if case_id is None else style.code(case_id)
-        block = style.entry(self._dotted(f"{name} {wording.outcome(findings)}", self._samples(case), findings[0]), True)
-        if case and case.question.strip():
-            block += style.question(style.prose(elided(case.question, 200, 200, gap="…")))
-        lines = [finding.message for finding in findings[:_MOST_FINDINGS]]
-        if len(findings) > _MOST_FINDINGS:
-            lines.append(f"And {counted(len(findings) - _MOST_FINDINGS, 'more failed check')}.")
+        outcome, lines = wording.outcome(findings), wording.reasons(findings, case)
+        if more := lines[_MOST_FINDINGS:]:
+            lines[_MOST_FINDINGS:] = [f"And {counted(len(more), 'more failed check')}."]
+        if case_id is None:
+            heading = f"The suite {outcome}"
+            if dropped := [finding.case for finding in self.groups.unconfirmed]:
+                lines.append(f"Fewer samples pass in {listed(dropped, 'and')}.")
+        else:
+            heading = self._dotted(f"{style.code(case_id)} {outcome}", self._samples(case), findings[0])
         if case and case.diagnosis:
             lines.append(wording.diagnosis(case))
         if case and (overlap := figures.overlap([case])):
             lines.append(f"Overlap with the reference: {overlap}.")
+        block = style.entry(heading, True) + self._question(case)
         block += "".join(self._bullet(style.prose(line)) for line in lines)
         if case:
             block += style.exhibits(list(_answers(case)))
@@ -149,8 +156,10 @@ class Outline:
     def _finding(self, finding: Finding) -> str:
         style = self.style
         block = style.entry(self._dotted(self._label(finding), self._name(finding), finding), finding.blocking)
-        block += style.paragraph(style.prose(finding.message))
-        if passages := list(_before_and_after(finding)):
+        # Whoever approves a waiver should see the answer that it lets through.
+        case = self.groups.cases.get(finding.case) if finding.code in ANSWER_CODES else None
+        block += self._question(case) + style.paragraph(style.prose(finding.message))
+        if passages := list(_answers(case) if case else _before_and_after(finding)):
             block += style.exhibits(passages)
         if terms := wording.waiver_terms(finding):
             block += style.paragraph(style.prose(terms))
@@ -208,6 +217,11 @@ class Outline:
         command = self.style.code(waive_command(case_id, self.report.waive_options), LONGEST_COMMAND)
         return self.style.paragraph(f"{lead} {command}")
 
+    def _question(self, case: CaseResult | None) -> str:
+        if case is None or not case.question.strip():
+            return ""
+        return self.style.question(self.style.prose(elided(case.question, 200, 200, gap="…")))
+
     def _label(self, finding: Finding) -> str:
         state = " (blocks)" if finding.blocking else " (waived)" if finding.waiver else ""
         return self.style.prose(wording.label(finding)) + state
@@ -227,16 +241,12 @@ class Outline:
         return self.style.bullet(" ".join(filter(None, parts)))
 
 
-def _what_broke(findings: list[Finding]) -> str:
-    return elided(" ".join(finding.message for finding in findings[:_MOST_FINDINGS]), 150, 0, gap="…")
-
-
 def _before_and_after(finding: Finding) -> Iterator[Exhibit]:
     labels = ("answer", "wrong") if finding.code == "audit-hole" else ("before", "after")
     texts = (finding.before, finding.after)
     for label, text, marks in zip(labels, texts, edited(finding.before or "", finding.after or ""), strict=True):
         if text is not None:
-            yield Exhibit(label, "plain", excerpt(text, marks, _WIDTH))
+            yield Exhibit(label, "plain", excerpt(text, marks))
 
 
 def _answers(case: CaseResult) -> Iterator[Exhibit]:
@@ -248,4 +258,4 @@ def _answers(case: CaseResult) -> Iterator[Exhibit]:
 def _answer(side: Side, is_baseline: bool) -> list[list[Piece]]:
     if side.answer is None:
         return [[("(no answer)", False)]]
-    return excerpt(side.answer, marks_of(side, is_baseline), _WIDTH)
+    return excerpt(side.answer, marks_of(side, is_baseline))

@@ -95,6 +95,14 @@ def outcome(findings: list[Finding]) -> str:
     return _OUTCOMES.get(findings[0].code, "fails")
 
 
+def reasons(findings: list[Finding], case: CaseResult | None) -> list[str]:
+    """Why a case blocks. A drop in samples is only a count, so the checks that fail go before it."""
+    messages = [finding.message for finding in findings]
+    if case and findings[0].code == "sample-drop":
+        return [*(failure.message for failure in case.candidate.failures), *messages]
+    return messages
+
+
 def label(finding: Finding) -> str:
     return _LABELS.get(finding.code) or quote(finding.code, 40)
 

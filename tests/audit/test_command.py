@@ -95,3 +95,11 @@ def test_bad_input_has_no_verdict(evalgate, suite):
     result = evalgate("audit")
     assert result.exit_code == 2
     assert "cases.json" in result.stderr
+
+
+def test_a_suite_that_is_spread_over_the_cores_keeps_its_order(evalgate, suite):
+    ids = [f"hall-{number}" for number in range(1000)]
+    cases = [{"id": name, "limits": {"words": 9}} for name in ids]
+    suite(LOOSE | {"cases.json": cases, "candidate.json": dict.fromkeys(ids, "Full.")})
+    report = json.loads(evalgate("audit", "--format", "json").stdout)
+    assert [one["case"] for one in report["survivors"]] == ids

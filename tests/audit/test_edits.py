@@ -1,3 +1,5 @@
+import pytest
+
 from evalgate.audit.edits import holes
 from evalgate.checks.patterns import Must
 from evalgate.errors import Location
@@ -31,3 +33,9 @@ def test_only_the_first_cases_of_many_are_audited_and_it_says_so():
 def test_a_pattern_that_runs_away_on_a_mutant_is_no_error(monkeypatch):
     monkeypatch.setattr(timer, "SECONDS", 0.05)
     assert holes_of(r"^(.*.*)*done$", "done") == []
+
+
+def test_a_fault_of_our_own_is_not_hidden(monkeypatch):
+    monkeypatch.setattr("evalgate.audit.edits.find_survivors", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        holes_of("8 days", "It is 8 days.")

@@ -29,6 +29,7 @@ def found(report, mutation):
         ("It is 2.5 m long.", r"2\.5", "number-extended", "It is 12.5 m long."),
         ("It ends on May 1.", "May 1", "number-extended", "It ends on May 15."),
         ("Install 3.1.4.", r"3\.1\.4", "number-extended", "Install 3.1.40."),
+        ("Install v2.4.", r"2\.4", "number-extended", "Install v2.45."),
         ("It takes 8 days.", r"\d+ days", "number-changed", "It takes 12 days."),
         ("It opened in 1932.", r"\d{4}", "number-changed", "It opened in 1939."),
         (
@@ -190,3 +191,10 @@ def test_a_check_that_takes_the_rewrites_or_asks_for_an_exact_form_is_left_alone
     report = audit("Wait 10 minutes.", must=r"\b10 min")
     assert (report["rewrites"], report["rejected"]) == (2, [])
     assert audit("Don't wait 10 minutes.", equals="Don't wait 10 minutes.")["rejected"] == []
+
+
+@pytest.mark.parametrize("fence", ["```JSON\n{}\n```", "~~~\n{}\n~~~"])
+def test_json_is_mutated_by_field_in_any_fence_that_the_check_reads(audit, fence):
+    assert found(audit(fence.format('{"open": true}'), json=True), "yes-no-flipped") == [
+        ("uncovered", '{"open": false}')
+    ]

@@ -59,3 +59,7 @@ def test_exactly_the_marked_text_is_marked_wherever_rows_break(before, marked, a
     rows = excerpt(before + marked + after, [(len(before), len(before) + len(marked))], 30)
     assert "".join(text_of(rows, only_marked=True)) == marked
     assert max(map(len, text_of(rows))) <= 30
+
+
+def test_texts_with_only_a_full_stop_in_common_have_no_marks():
+    assert edited("It is heated.", "I do not know.") == ([], [])

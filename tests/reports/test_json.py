@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 from pathlib import Path
 
 import jsonschema
@@ -41,3 +42,8 @@ def test_a_workflow_command_is_escaped_and_not_changed():
     data = dumps({"answer": "###[error]"})
     assert b"##[" not in data
     assert json.loads(data) == {"answer": "###[error]"}
+
+
+@pytest.mark.parametrize("text", ["whole", "cut \ud83d"])
+def test_a_decimal_is_a_number(text):
+    assert json.loads(dumps([Decimal("0.25"), text]))[0] == 0.25

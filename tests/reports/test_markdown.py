@@ -177,3 +177,27 @@ def test_a_huge_answer_is_cut_around_its_mark():
     text = comment(report([case("loan", "blocked", after=f"{'a ' * 250_000}{BAD}{' z' * 250_000}")]))
     assert "90 minutes" in Rendered(text).inside("pre")[0]
     assert len(text) < 2000
+
+
+def test_labels_that_miss_a_rubric_are_not_called_absent():
+    text = comment(report([case("loan")], summary={"judge": JudgeUsage("small-judge", 3, 9, 1200, 80, False, 0.81)}))
+    assert "uncalibrated on rubrics that the labels do not cover (kappa 0.81 on the labels)" in text
+
+
+@pytest.mark.parametrize("format_name", ["markdown", "text", "junit"])
+def test_a_drop_in_samples_names_the_check_that_fails(format_name):
+    drop = finding("sample-drop", message="More than noise explains (p = 0.02).")
+    text = rendered(report([case("loan", "blocked")], [drop]), format_name)
+    assert_in_order(text, "which is not allowed", "(p = 0.02)")
+
+
+def test_a_drop_across_the_suite_names_its_cases_and_no_line():
+    findings = [finding("suite-drop", None), finding("unconfirmed-drop", blocking=False)]
+    opening = comment(report([case("loan", "unconfirmed")], findings)).split("Pass rate")[0]
+    assert "Fewer samples pass in `loan`." in opening
+    assert "cases.yml" not in opening
+
+
+def test_a_waived_regression_shows_the_answer_that_it_lets_through():
+    waived = finding(blocking=False, waiver=Waived("New terms", "2030-01-01"))
+    assert_in_order(comment(report([case("loan", "waived")], [waived])), "Waivers", QUESTION, GOOD, BAD, "New terms")

@@ -39,3 +39,8 @@ def test_no_verdict():
     output = rendered(error_report(), "text")
     assert output.startswith("No verdict")
     assert "cases.yml:7: Unknown key “mustnot”. Did you mean “must_not”?" in output
+
+
+def test_a_table_lines_up_whatever_the_script():
+    table = text.Terminal(coloured=False).table(["Tag", "Rate"], [["自転車", "1/2"], ["é", "2/2"]])
+    assert table.splitlines() == ["  Tag     Rate", "  ------  ----", "  自転車  1/2", "  é       2/2"]
