@@ -43,7 +43,7 @@ def weigh(terms: Terms, work_tree: Tree, base_tree: Tree | None, progress: Progr
         ) from error
     report = decide(terms, rulings, spread)
     summary = report.summary and replace(report.summary, judge=usage)
-    return replace(report, findings=report.findings + _audit_edits(terms), summary=summary)
+    return replace(report, findings=report.findings + _audit_edits(terms, report), summary=summary)
 
 
 def load_both(request: Request, work_tree: WorkTree, find_base: BaseFinder) -> tuple[Snapshot, Answers | None]:
@@ -72,7 +72,7 @@ def _consult_judge(terms: Terms, tree: Tree, progress: Progress) -> tuple[dict[J
     from evalgate.judge.rulings import fetch_rulings
 
     labels = load_labels(tree, settings.labels, terms.documents) if settings.labels else None
-    return fetch_rulings(tasks, settings, labels, progress)
+    return fetch_rulings(tasks, settings, labels, progress, terms.suite.head.cases.values())
 
 
 def _judge_tasks(terms: Terms) -> Iterator[JudgeTask]:
@@ -88,8 +88,10 @@ def _judge_tasks(terms: Terms) -> Iterator[JudgeTask]:
                     yield from (rubric.task(Subject(trial.case.question, answer, text, context)) for rubric in rubrics)
 
 
-def _audit_edits(terms: Terms) -> list[Finding]:
-    edited = terms.edited_cases()
+def _audit_edits(terms: Terms, report: Report) -> list[Finding]:
+    # The audit takes an answer to be right, which one that blocks is not.
+    blocked = set(report.regressed()) if terms.changes else ()
+    edited = [case for case in terms.edited_cases() if case.id not in blocked]
     if not edited:
         return []
     from evalgate.audit.edits import holes

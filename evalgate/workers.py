@@ -14,17 +14,16 @@ from evalgate.errors import NoVerdict, Problem
 T = TypeVar("T")
 R = TypeVar("R")
 
-_WORTH_A_FORK = 1000  # items
 _MOST_WORKERS = 4
 # A worker ends up with its own copy of the pages it reads, so a large input goes to more, shorter-lived ones.
 _LARGE = 30_000
 _ROUNDS = 20
 
 
-def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """Like `map`."""
+def spread(function: Callable[[T], R], items: Sequence[T], fewest: int = 1000) -> Iterator[R]:
+    """Like `map`. With less than `fewest` items, forking would cost more than it saves."""
     workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
-    if workers == 1 or len(items) < _WORTH_A_FORK:
+    if workers == 1 or len(items) < fewest:
         return map(function, items)
     rounds = _ROUNDS if len(items) > _LARGE else 1
     size = -(-len(items) // (workers * rounds))

@@ -42,7 +42,7 @@ _LEAD_IN = re.compile(
 )
 _ARITHMETIC = re.compile(r"[ a-z]{0,20}?(?:[-+*/×÷=]|x |\\times|\\cdot|\\div)[ $(]{0,3}[-\d]|[.)] +[A-Z].*\n+2[.)] ")
 _ALTERNATIVE = re.compile(
-    r"(?i)(?: [a-z]{1,20})?[\s,(}$\\)]{0,6}(?:or|/|and/or)"
+    r"(?i)(?: [a-z]{1,20})?[\s,(}$\\)]{0,6}(?:\bor\b|/|and/or)"
     r"(?:[\s,$({]|\\(?:boxed)?|maybe|perhaps|possibly|about|even|else|it is|it could be|it might be){0,10}"
 )
 _CITATION = re.compile(r"\[\^?\d\d?(?:, ?\d\d?){0,9}\]")

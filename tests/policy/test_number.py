@@ -118,6 +118,7 @@ AUTO = {
     "the answer is": ("The answer is 12, since 3 left.", 12),
     "the answer is, with no number": ("The answer is based on 3 steps and comes to 12.", 12),
     "the later marker": ("\\boxed{3}\nFinal answer: 12", 12),
+    "for is not or": ("Answer: $12 for 3 loaves", 12),
     "or": ("It is 3 or 12.", None),
     "or, with nouns": ("Answer: 3 apples or maybe 12 apples", None),
     "or, in words": ("It is 3 or twelve.", None),
