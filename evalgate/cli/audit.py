@@ -1,6 +1,7 @@
 import re
 import sys
 from fractions import Fraction
+from functools import partial
 
 import click
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from evalgate.reports import audit as pages
 from evalgate.reports.json import dumps
 from evalgate.workers import spread
 
+_WORTH_A_FORK = 100  # cases
 _RENDERERS = {"text": pages.render_text, "markdown": pages.render_markdown, "json": dumps}
 
 
@@ -36,7 +38,7 @@ def _share(context: click.Context, parameter: click.Parameter, written: str | No
 @click.option("--fail-under", metavar="SCORE", callback=_share, help="Exit 1 below this score, such as 90 or 0.9.")
 def command(request: Request, format_name: str, fail_under: Fraction | None) -> None:
     """Mutate answers and checks to find what the suite would miss."""
-    result = audit(*_load(request), spread)
+    result = audit(*_load(request), partial(spread, fewest=_WORTH_A_FORK))
     print_result([_RENDERERS[format_name](result)])
     if fail_under is not None and (shortfall := _shortfall(result, fail_under)):
         print_notice(shortfall)

@@ -98,7 +98,7 @@ def test_bad_input_has_no_verdict(evalgate, suite):
 
 
 def test_a_suite_that_is_spread_over_the_cores_keeps_its_order(evalgate, suite):
-    ids = [f"hall-{number}" for number in range(1000)]
+    ids = [f"hall-{number}" for number in range(200)]
     cases = [{"id": name, "limits": {"words": 9}} for name in ids]
     suite(LOOSE | {"cases.json": cases, "candidate.json": dict.fromkeys(ids, "Full.")})
     report = json.loads(evalgate("audit", "--format", "json").stdout)
