@@ -79,3 +79,28 @@ def test_total_agrees_with_plain_convolution():
             expected = numpy.convolve(expected, [chances.get(value, 0) for value in range(max(chances) + 1)])
     total = Total(draws)
     assert [total.at_most(value) for value in range(len(expected))] == pytest.approx(expected.cumsum(), abs=1e-10)
+
+
+def test_no_cases_tell_nothing():
+    assert (wilson(0, 0), bootstrap_interval({})) == ((0, 1), (0, 0))
+
+
+def test_wilson_never_leaves_zero_to_one():
+    assert {(wilson(0, n)[0], wilson(n, n)[1]) for n in range(1, 200)} == {(0, 1)}
+
+
+def test_bootstrap_of_differences_that_fit_no_grid_keeps_its_centre():
+    # Resampling only chooses how many of the 1,000 cases have the larger difference.
+    small, large = 1 / 997, 1 / 997 + 0.5
+    expected = [small + 0.5 * count / 1000 for count in scipy.binom.interval(0.95, 1000, 0.3)]
+    assert bootstrap_interval({small: 700, large: 300}) == pytest.approx(expected)
+
+
+def test_total_of_two_large_groups_is_binomial():
+    total = Total([({0: 0.5, 2: 0.5}, 40_000), ({0: 0.5, 2: 0.5}, 10)])
+    assert total.at_most(39_801) == pytest.approx(scipy.binom.cdf(19_900, 40_010, 0.5), abs=1e-10)
+    assert total.quantile(0.025) == 2 * scipy.binom.ppf(0.025, 40_010, 0.5)
+
+
+def test_a_quantile_that_is_reached_exactly_is_not_passed():
+    assert Total([({0: 0.025, 1: 0.975}, 1)]).quantile(0.025) == 0

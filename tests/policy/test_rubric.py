@@ -1,0 +1,51 @@
+"""The `rubric` check, given rulings. tests/judge covers how they are fetched."""
+
+import pytest
+
+from evalgate.checks.grading import grade
+from evalgate.errors import CheckError, Location, NoVerdict
+from evalgate.model import Answer, Case, Context, JudgeTask, Ruling
+from tests.policy.verdicts import checks_of, table
+
+CASE = Case("dogs", "Can I bring a dog?", checks_of({"rubric": "Is polite."}), Location("cases.yml", 4))
+DOCUMENTS = {"pets": "Dogs need a lead.", "fares": "It is 3 euros."}
+
+
+def judged(ruling, shown=(), **fields):
+    rulings = {JudgeTask("Is polite.", CASE.question, "Yes.", shown): ruling}
+    return grade(CASE, CASE.checks, Answer("Yes.", **fields), Context(DOCUMENTS, rulings))
+
+
+def test_the_ruling_decides():
+    failures = judged(Ruling(False, "It is curt."))
+    assert [failure.check for failure in failures] == ["rubric"]
+    assert "“Is polite.”: “It is curt.”" in failures[0].message
+    assert judged(Ruling(True, "It will do.")) == ()
+
+
+def test_a_long_reason_is_given_in_full():
+    reason = "It is curt. " * 40
+    assert reason in judged(Ruling(False, reason))[0].message
+
+
+SHOWN = {
+    "what was retrieved": ({"retrieved": ("pets",), "cited": ("fares",)}, {"pets": DOCUMENTS["pets"]}),
+    "or else what was cited": ({"cited": ("fares",)}, {"fares": DOCUMENTS["fares"]}),
+    "the row's own text first": ({"retrieved": ("pets",), "passages": {"pets": "No dogs."}}, {"pets": "No dogs."}),
+    "no document of unknown text": ({"retrieved": ("lost",)}, {}),
+}
+
+
+@table("fields, documents", SHOWN)
+def test_the_documents_that_the_judge_sees(fields, documents):
+    assert judged(Ruling(True, ""), tuple(documents.items()), **fields) == ()
+
+
+def test_no_ruling_is_no_verdict():
+    with pytest.raises(NoVerdict, match=r"^cases.yml:4: Case “dogs”: No judge .*“Is polite.”\. Set “judge” .*\.$"):
+        grade(CASE, CASE.checks, Answer("Yes."), Context())
+
+
+def test_a_blank_rubric_is_refused():
+    with pytest.raises(CheckError, match="blank"):
+        checks_of({"rubric": " \n"})
