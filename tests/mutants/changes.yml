@@ -242,7 +242,7 @@
   file: gate/waivers.py
   old: '"new-failure", "critical")'
   new: '"critical")'
-  caught_by: test_scenarios.py::test_scenario[waiver-outlives-its-merge]
+  caught_by: gate/test_waivers.py::test_what_it_covers[the code that its check had before a merge]
 - name: waiver-names-nothing
   policy: A waiver has to name a check or a code.
   file: inputs/waivers.py
