@@ -39,7 +39,7 @@ class CellReader:
         if key == "answer":
             return lambda text: scalar(text, schema) if text[0] in "-0123456789" else text
         convert: Converter = partial(_plain, schema)
-        if keys[0] == "number" or (not takes(schema, "string") and "enum" not in schema):
+        if (keys[0] == "number" and "extract" not in keys) or (not takes(schema, "string") and "enum" not in schema):
             convert = partial(self._number, schema)
         elif key in _NAME_LISTS:
             convert = partial(_split, r"[,;|\n]")

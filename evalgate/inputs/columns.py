@@ -18,6 +18,7 @@ from evalgate.inputs.syntax.csv import Table
 _HOUSEKEEPING = frozenset({"notes", "remarks", "comment", "comments", "owner", "author", "reviewer", "date", "ticket"})
 # How programs write "nothing" in an answer's other cells.
 _NOTHING = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "false", "-"})
+_MAY_BE_EMPTY = frozenset({("answers", "answer"), ("documents", "text")})
 _MEASURES = frozenset({("error",), ("latency_ms",), ("cost",), ("tokens",)})
 
 
@@ -48,7 +49,7 @@ def table_rows(table: Table, kind: str, fields: Fields, problems: Problems) -> R
     columns = list(_columns(table, places, reader))
     # A check in a column that is passed over would be lost.
     strangers = found.keys() - places if schema.get("additionalProperties") is False else set()
-    blank = {"answer": ""} if kind == "answers" and any(column.keys == ("answer",) for column in columns) else {}
+    blank = {column.keys[0]: "" for column in columns if (kind, *column.keys) in _MAY_BE_EMPTY}
     for line, cells in table.rows(problems):
         for index in [index for index in strangers if cells[index]] if strangers else ():
             strangers.remove(index)

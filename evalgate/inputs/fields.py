@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from evalgate.checks import as_list
+from evalgate.checks import KINDS, as_list
 from evalgate.errors import NoVerdict, Problem, quote
 from evalgate.inputs.problems import did_you_mean, refuse
 from evalgate.inputs.schema import schema_of
@@ -31,6 +31,7 @@ class Mapper:
         ]
         self._taken = {name for _, theirs, steps in self._paths for name in (theirs, steps[0])}
         self._unseen = dict(fields)
+        self._harmless: set[str] = set()
 
     def rows(self, records: Records, path: str, is_strict: bool) -> Records:
         """In a strict kind of file, no key may be lost and no path may lead nowhere."""
@@ -42,6 +43,15 @@ class Mapper:
             yield line, record
         if is_strict:
             self.refuse_unused(path)
+
+    def refuse_unmapped_checks(self, record: dict[str, Any], path: str, line: int) -> None:
+        from difflib import get_close_matches
+
+        for key in [key for key in record if key not in self._taken and key not in self._harmless]:
+            for check in get_close_matches(key[:100].lower(), KINDS, n=1, cutoff=0.8):
+                remedy = f"Map it in the source, as in {quote(f'fields: {{{check}: {key}}}')}, or rename it."
+                raise refuse(path, line, f"{quote(key)} looks like a check, and this format has no such field.", remedy)
+            self._harmless.add(key)
 
     def refuse_unused(self, path: str) -> None:
         for ours, theirs in self._unseen.items():

@@ -19,6 +19,9 @@ class Problems:
     def __len__(self) -> int:
         return len(self._found)
 
+    def __iter__(self) -> Iterator[Problem]:
+        return iter(self._found)
+
     def add(self, problem: Problem) -> None:
         self._found[problem] = None
         if len(self._found) == self._limit:

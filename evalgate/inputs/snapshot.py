@@ -124,7 +124,7 @@ def check_snapshot(
     """What no single file shows. Only the suite under review is held to this, not its base."""
     config, cases = snapshot.config, snapshot.cases
     # A case that could not be read would make its answers look unknown.
-    read_whole = not problems
+    read_whole = not problems or _are_in_answers(problems, tree, config)
     if "candidate" in sides and not config.candidate:
         problems.add(missing_source(config.path, "candidate").problems[0])
     for problem in chain(_same_file(tree, config), _missing_judge(snapshot) if needs_judge else ()):
@@ -139,6 +139,14 @@ def check_snapshot(
             problems.add(problem)
     for problem in example_problems(cases.values(), Context(snapshot.documents or {})):
         problems.add(problem)
+
+
+def _are_in_answers(problems: Problems, tree: Tree, config: Config) -> bool:
+    def files(sources: Sources) -> set[str]:
+        return {path for source in sources for path in tree.find(source.path)}
+
+    answer_files = files((*config.candidate, *(config.baseline or ()))) - files(config.cases)
+    return all(problem.location and problem.location.path in answer_files for problem in problems)
 
 
 def _same_file(tree: Tree, config: Config) -> Iterator[Problem]:

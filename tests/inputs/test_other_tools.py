@@ -123,6 +123,11 @@ def test_a_deepeval_data_set_as_cases(write):
         rows(name, write([golden | {"additional_metadata": {"mustnot": "free"}}]))
 
 
+def test_a_check_beside_a_data_set_s_own_keys_is_not_dropped():
+    with pytest.raises(NoVerdict, match="“Must not” looks like a check"):
+        rows("a.csv", "user_input,reference,Must not\nHow much?,20 cents,free\n")
+
+
 def test_one_ragas_file_holds_cases_and_answers(evalgate, suite):
     found = [
         row | {"retrieved_context_ids": ["rules"], "reference_context_ids": ["rules"]} for row in tools.ragas_rows(GOOD)

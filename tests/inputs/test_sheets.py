@@ -83,6 +83,16 @@ def test_a_cell_becomes_what_its_column_takes(column, cell, meant):
     assert rows("cases.csv", f'id,{column}\na,"{quoted}"\n') == [{"id": "a", **meant}]
 
 
+def test_a_pattern_under_number_is_no_number():
+    [case] = rows("cases.csv", "id;number;number.extract.pattern\na;1;(x{1,3})\n")
+    assert case["number"]["extract"] == {"pattern": "(x{1,3})"}
+
+
+def test_documents_come_from_a_sheet():
+    found = rows("documents.csv", "ID,Text\n007,20\nblank,\n", "documents")
+    assert found == [{"id": "007", "text": "20"}, {"id": "blank", "text": ""}]
+
+
 def test_a_number_and_its_options_join_in_either_order():
     meant = [{"id": "a", "number": {"value": 400, "tolerance": "1.5%"}}]
     assert rows("cases.csv", "id;number.tolerance;number\na;1,5%;400\n") == meant

@@ -109,3 +109,9 @@ def test_fields_rename_columns_and_lose_no_check():
     ]
     with pytest.raises(NoVerdict, match="Did you mean “must_not”"):
         rows("c.jsonl", '{"key": "a", "must": "x", "mustnot": "y"}', fields={"id": "key"})
+
+
+def test_one_run_reports_a_duplicate_and_an_unknown_id(evalgate, suite):
+    suite({"c.csv": "id,must\na,x\n", "a.csv": "id,answer\na,x\na,y\nb,z\n"})
+    errors = evalgate("check", "--cases", "c.csv", "--baseline", "false", "--candidate", "a.csv").stderr
+    assert [line.split()[2] for line in errors.splitlines()] == ["Duplicate", "Unknown"]

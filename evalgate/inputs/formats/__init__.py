@@ -24,12 +24,15 @@ class Format(Struct, frozen=True):
     shapes: tuple[str, ...] = ()  # each is keys that are all in the file's mapping, its first row or its header
     start: bytes | None = None  # a pattern for the first bytes of a file in none of our syntaxes
     syntax: str | None = None  # when the file's name gives none
+    has_spare_keys: bool = False  # cases whose other keys are passed over, unless they look like checks
 
 
 FORMATS = {
     "answers": {
         "promptfoo": Format(
-            "promptfoo_results", ("results evalId", "results config", "testCase promptIdx"), syntax="json"
+            "promptfoo_results",
+            ("results.results", "results evalId", "testCase provider", "testCase promptIdx"),
+            syntax="json",
         ),
         "inspect": Format("inspect", ("eval plan", "eval samples"), rb"(?s)PK\x03\x04.{26}[\w/-]+\.json"),
         "deepeval": Format("deepeval", ("testCases", "input actual_output", "input actualOutput"), syntax="json"),
@@ -48,8 +51,15 @@ FORMATS = {
             ("assert", "vars", "tests", "__expected"),
             syntax="yaml",
         ),
-        "deepeval": Format("deepeval_cases", ("input expected_output",), syntax="json"),
-        "ragas": Format("ragas_cases", ("user_input reference", "user_input response"), syntax="jsonl"),
+        "deepeval": Format(
+            "deepeval_cases",
+            ("input expected_output context", "input additional_metadata"),
+            syntax="json",
+            has_spare_keys=True,
+        ),
+        "ragas": Format(
+            "ragas_cases", ("user_input reference", "user_input response"), syntax="jsonl", has_spare_keys=True
+        ),
         "trec": Format("trec_qrels", start=rb"\s*\S+[ \t]+Q?0[ \t]+\S+[ \t]+-?\d+\s*?(?:\n|$)"),
     },
 }
@@ -62,11 +72,18 @@ def recognise(content: Content, kind: str, source: Source) -> str | None:
     if _is_ours({*keys, *(dict(source.fields) if kind == "answers" else ())}, kind):
         return None
     for name, entry in FORMATS.get(kind, {}).items():
-        if any(all(key in keys for key in shape.split()) for shape in entry.shapes):
+        if any(all(_has(keys, key) for key in shape.split()) for shape in entry.shapes):
             return name
         if entry.start and isinstance(sample, bytes) and re.match(entry.start, sample.removeprefix(b"\xef\xbb\xbf")):
             return name
     return None
+
+
+def _has(keys: Any, path: str) -> bool:
+    key, _, inner = path.partition(".")
+    return key in keys and (
+        not inner or (isinstance(keys, dict) and isinstance(keys[key], dict) and inner in keys[key])
+    )
 
 
 def _is_ours(keys: set[str], kind: str) -> bool:
@@ -90,6 +107,8 @@ def import_rows(content: Content, kind: str, name: str, source: Source) -> Recor
     for line, record in module.records(content):
         if not isinstance(record, dict):
             raise refuse(content.path, line, f"This is not a row in the format {quote(name)}.", "Check “format”.")
+        if FORMATS[kind][name].has_spare_keys:
+            mapper.refuse_unmapped_checks(record, content.path, line)
         try:
             converted = module.convert(record)
         except NoVerdict as error:

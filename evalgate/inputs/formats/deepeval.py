@@ -22,9 +22,10 @@ def convert(record: dict[str, Any]) -> dict[str, Any]:
     if isinstance(context, str):  # CSV and JSON Lines have it joined
         context = listed(context) if re.match(r"""\[["']""", context) else context.split("|") if context else None
     return {
-        "name": fields.get("name"),
+        "name": fields.get("name") or fields.get("id"),
         "question": [fields.get("input")],
         "answer": fields.get("actual_output"),
+        "error": fields.get("error"),
         "retrieved": passages(context),
         "tool_calls": listed(fields.get("tools_called")) or [],  # No calls are saved as null.
         "latency_ms": total(fields.get("completion_time"), times=1000),

@@ -23,5 +23,6 @@ def convert(record: dict[str, Any]) -> dict[str, Any]:
         "name": fields.get("id"),
         "question": [fields.get("user_input")],
         "answer": fields.get("response"),
+        "error": fields.get("error"),
         "retrieved": passages(listed(fields.get("retrieved_contexts")), listed(fields.get("retrieved_context_ids"))),
     }

@@ -53,25 +53,30 @@ class Table:
     def rows(self, problems: Problems) -> Iterator[tuple[int, list[str]]]:
         """Each has at least as many cells as the header, trimmed."""
         width = len(self.header)
-        widest = 0  # Some programs end every row, though not the header, with a separator.
+        first_of_length: dict[int, int] = {}
         swallowed: dict[str, int] = {}
         for line, cells in self._records:
             cells = list(map(str.strip, cells))
             if not any(cells) or cells == self._header_cells:
                 continue
-            widest = widest or max(len(self._header_cells), len(cells))
-            if len(cells) > widest or any(cells[width:]):
-                cause = f"The row has more cells than the header's {width} columns."
-                remedy = f"Put a cell that holds {quote(self.separator)} in double quotes, or name the column."
-                problems.add(refuse(self.path, line, cause, remedy).problems[0])
+            if len(cells) > width and any(cells[width:]):
+                problems.add(self._too_wide(line).problems[0])
                 continue
+            first_of_length.setdefault(len(cells), line)
             if swallowed:
                 swallowed.pop(cells[0], None)
             if self._last_line > line and (name := self._swallowed_row(cells, width)):
                 swallowed[name] = line
             yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
+        # Some programs end every row with a separator. If only some rows do, cells have moved over in those.
+        if len(first_of_length) > 1 and max(first_of_length) > len(self._header_cells):
+            raise self._too_wide(first_of_length[max(first_of_length)])
         for name, line in swallowed.items():
             raise refuse(self.path, line, f"A quote in this row takes in the row {quote(name)} below it.", _QUOTES)
+
+    def _too_wide(self, line: int) -> NoVerdict:
+        remedy = f"Put a cell that holds {quote(self.separator)} in double quotes, or name the column."
+        return refuse(self.path, line, f"The row has more cells than the header's {len(self.header)} columns.", remedy)
 
     def _lines(self) -> Iterator[str]:
         self._text.seek(0)

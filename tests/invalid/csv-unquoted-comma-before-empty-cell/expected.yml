@@ -1,2 +1,2 @@
-at: answers.csv:3
+at: answers.csv:2
 says: [more cells]
