@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from evalgate.reports.excerpts import Piece, carets, columns
+from evalgate.reports.excerpts import Piece, carets
 from evalgate.reports.logs import one_line, without_commands
 from evalgate.reports.outline import Exhibit, Outline
 from evalgate.results import Report, Verdict
@@ -73,12 +73,9 @@ class Terminal:
         return "".join(f"{line}\n" for line in lines)
 
     def table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-        widths = [max(map(columns, column)) for column in zip(headers, *rows, strict=True)]
-        lines = (
-            "  ".join(cell + " " * (width - columns(cell)) for cell, width in zip(row, widths, strict=True))
-            for row in (headers, ["-" * width for width in widths], *rows)
-        )
-        return "".join(self.paragraph(line.rstrip()) for line in lines)
+        from tabulate import tabulate
+
+        return "".join(map(self.paragraph, tabulate(rows, headers, disable_numparse=True).split("\n")))
 
     def _row(self, row: list[Piece], colour: str) -> str:
         return "".join(self.paint(text, _REVERSED, colour) if marked else text for text, marked in row)

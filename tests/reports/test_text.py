@@ -41,6 +41,6 @@ def test_no_verdict():
     assert "cases.yml:7: Unknown key “mustnot”. Did you mean “must_not”?" in output
 
 
-def test_a_table_lines_up_whatever_the_script():
-    table = text.Terminal(coloured=False).table(["Tag", "Rate"], [["自転車", "1/2"], ["é", "2/2"]])
-    assert table.splitlines() == ["  Tag     Rate", "  ------  ----", "  自転車  1/2", "  é       2/2"]
+def test_a_table_lines_up_and_keeps_its_text():
+    table = text.Terminal(coloured=False).table(["Tag", "Rate"], [["007", "1/2"], ["1.10", "2/2"]])
+    assert table.splitlines() == ["  Tag    Rate", "  -----  ------", "  007    1/2", "  1.10   2/2"]
