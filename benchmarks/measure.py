@@ -26,17 +26,17 @@ def seconds(commands: dict[str, Command], folder: Path, runs: int) -> dict[str, 
 
 
 def peak_mib(command: Command, folder: Path) -> float:
-    """The largest sum of proportional set sizes, so pages that a worker shares with its parent count once."""
+    """The peak of the process's resident memory plus the pages that its workers do not share with it."""
     peak = 0
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            with suppress(OSError, StopIteration):  # A process may end while it is read.
+            with suppress(OSError):  # A process may end while it is read.
                 workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-                peak = max(peak, sum(_pss_kib(pid) for pid in (process.pid, *workers)))
+                peak = max(peak, _kib(process.pid, "Rss") + sum(_kib(worker, "Private") for worker in workers))
             time.sleep(0.01)
     return peak / 1024
 
 
-def _pss_kib(pid: int | str) -> int:
+def _kib(pid: int | str, field: str) -> int:
     lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+    return sum(int(line.split()[1]) for line in lines if line.startswith(field))

@@ -28,7 +28,7 @@ class Must(Check, frozen=True, gc=False):
     verbatim: bool = False
 
     def grade(self, subject: Subject) -> Failure | None:
-        if pattern_matcher(self.pattern, self.case_sensitive, self.verbatim).found(subject.text):
+        if pattern_matcher(self.pattern, self.case_sensitive, self.verbatim).found(subject.text, is_likely=True):
             return None
         words = in_words(self.pattern)
         lack = f"Does not say {words}" if words else f"Has nothing that matches {quote(self.pattern)}"

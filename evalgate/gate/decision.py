@@ -20,12 +20,12 @@ _TOO_NOISY = 0.1  # the chance of a false block at which the report says so
 def decide(terms: Terms, rulings: Mapping[JudgeTask, Ruling], spread: Spread = map) -> Report:
     before, after = Context(terms.baseline_documents, rulings), Context(terms.documents, rulings)
     try:
-        hearing = hear(list(terms.trials()), before, after, spread)
+        hearing = hear(terms.trials(), before, after, spread)
     except NoVerdict as error:
         if not terms.drop_replaced_checks(error.problems[0]):
             raise
-        hearing = hear(list(terms.trials()), before, after, spread)
-    edits = _baseline_edits(terms, hear(list(terms.baseline_trials()), before, after, spread))
+        hearing = hear(terms.trials(), before, after, spread)
+    edits = _baseline_edits(terms, hear(terms.baseline_trials(), before, after, spread))
     findings = [*map(terms.waivers.apply, hearing.findings), *terms.findings, *map(terms.waivers.apply, edits)]
     findings += terms.waivers.warnings(partial(_was_tested, terms, hearing))
     cases = _with_waived(hearing.cases, findings)

@@ -1,6 +1,6 @@
 """Grades both sides of every trial and applies the rules on answers: each case's own, then the suite's."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -28,12 +28,14 @@ class Hearing(Struct):
     failing: set[tuple[str, str]] = set()  # the candidate's, as case and rule
 
 
-def hear(trials: Sequence[Trial], before: Context, after: Context, spread: Spread = map) -> Hearing:
+def hear(trials: Iterable[Trial], before: Context, after: Context, spread: Spread = map) -> Hearing:
     hearing = Hearing()
     dropped: dict[int, Tally] = {}  # by position, the cases that pass less often and do not block by themselves
     blocked: Counter[Tally] = Counter()
     stable = 0
-    for graded, trial in zip(spread(partial(_grade_sides, before, after), trials), trials, strict=True):
+    waiting = deque(trials)  # Each is let go as its result is made, which keeps the peak of memory down.
+    for graded in spread(partial(_grade_sides, before, after), list(waiting)):
+        trial = waiting.popleft()
         case = trial.case
         if graded is None:
             sides = Side(True, trial.baseline[0].text), Side(True, trial.candidate[0].text)

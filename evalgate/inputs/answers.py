@@ -12,14 +12,14 @@ from evalgate.errors import Location, NoVerdict, Problem, quote
 from evalgate.inputs import bounds
 from evalgate.inputs.problems import Problems, refuse
 from evalgate.inputs.rows import Row
-from evalgate.model import Answer, ToolCall
+from evalgate.model import Answer, Case, ToolCall
 
 _ARGUMENTS = ("arguments", "input", "args", "input_parameters", "inputParameters")
 _encode = msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode
 
 
 def build_answers(
-    rows: Iterable[Row], problems: Problems, identify: Callable[[Row], str | None]
+    rows: Iterable[Row], problems: Problems, cases: Mapping[str, Case], identify: Callable[[Row], str | None]
 ) -> dict[str, tuple[Answer, ...]]:
     """`identify` finds the case of a row that has no id."""
     answers: dict[str, tuple[Answer, ...]] = {}
@@ -34,7 +34,8 @@ def build_answers(
         if case_id is None:
             continue
         if case_id not in answers:
-            answers[case_id] = (answer,)
+            case = cases.get(case_id)
+            answers[case.id if case else case_id] = (answer,)  # One copy of each id saves memory.
             continue
         first = answers[case_id][0]
         samples = repeated.setdefault(case_id, {first.sample or 1: first})

@@ -70,7 +70,7 @@ class Reader:
         joiner = Joiner(cases)
 
         def build() -> tuple[Answers, Joiner]:
-            return build_answers(self._rows(sources, "answers"), self._problems, joiner.identify), joiner
+            return build_answers(self._rows(sources, "answers"), self._problems, cases, joiner.identify), joiner
 
         answers, earlier = self._once("answers", sources, build)
         # The same bytes are other answers once the questions have other ids.

@@ -29,7 +29,7 @@ def draft_cases(rows: Sequence[Row], problems: Problems) -> tuple[list[dict[str,
     ids = _ids(asked, {name for (name, _), (_, _, fields) in zip(asked, rows, strict=True) if "id" in fields})
     questions = {ids[key]: key[1] for key in asked}
     cases, unanswered = [], []
-    for case_id, samples in build_answers(rows, problems, lambda row: ids[_asked(row[2])]).items():
+    for case_id, samples in build_answers(rows, problems, {}, lambda row: ids[_asked(row[2])]).items():
         answered = [answer for answer in samples if answer.error is None and not Text(answer.text).is_blank()]
         if 2 * len(answered) <= len(samples):
             unanswered.append(case_id)

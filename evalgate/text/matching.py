@@ -29,7 +29,8 @@ class Matcher(Struct, gc=False):
     looks_around: bool = False  # a hit depends on its neighbours, which later views show better
     whole_numbers: bool = False  # "five" is not in "twenty-five"
 
-    def found(self, text: Text) -> bool:
+    def found(self, text: Text, is_likely: bool = False) -> bool:
+        """`is_likely` only says that trying to rule a hit out would be wasted work."""
         return next(self._search(text), None) is not None
 
     def hits(self, text: Text) -> Iterator[Hit]:

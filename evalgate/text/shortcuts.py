@@ -22,13 +22,13 @@ class QuickMatcher(Matcher, gc=False):
     _digits: bool | None = None
     _needles: list[str] | None = None
 
-    def found(self, text: Text) -> bool:
+    def found(self, text: Text, is_likely: bool = False) -> bool:
         regex, view = self.finder, text.folded
         if regex.search(view):
             return True
         if self._digits is None:
             self._digits = regex.asks_for_digits()
-        if (text.is_bare and not self._digits) or self._lacks_words(view):
+        if (text.is_bare and not self._digits) or (not is_likely and self._lacks_words(view)):
             return False
         plain = text.plain
         if self._digits:
