@@ -4,10 +4,12 @@ from decimal import Decimal
 
 import pytest
 
+from evalgate.checks import json_schema
 from evalgate.checks.overlap import overlap
 from evalgate.checks.retrieval import diagnose, metrics
-from evalgate.errors import CheckError
+from evalgate.errors import CheckError, NoVerdict
 from evalgate.model import Answer, ToolCall
+from evalgate.text import timer
 from tests.policy.verdicts import FAIL, PASS, case_of, checks_of, evidence, failures, messages, offending, passes, table
 from tests.sentences import is_sentence
 
@@ -34,6 +36,7 @@ PATHS = {
     "an inner key with a dot": ("x.a.b", 7, '{"x": {"a.b": 7}}', PASS),
     "a byte order mark": ("a", 7, '\ufeff{"a": 7}', PASS),
     "ten is not one": ("a", 1, '{"a": 10}', FAIL),
+    "a large number in full": ("a", 10**20, '{"a": 1e20}', PASS),
     "ten with a point is not one": ("a", 1, '{"a": 10.0}', FAIL),
     "a large number by value": ("a", 15 * 10**39, '{"a": 1.5e40}', PASS),
     "a large number that differs": ("a", Decimal("1.5e40"), '{"a": 1.5e400}', FAIL),
@@ -179,3 +182,22 @@ def test_which_stage_broke(keys, before, after, ending):
 def test_overlap_is_the_best_over_the_references():
     found = overlap("boil it", ["boil it", "boil them"])
     assert (found.exact_match, found.token_f1) == (1, 1)
+
+
+def test_a_list_argument_is_not_matched_by_text():
+    tools = {"called": {"name": "buy", "arguments": {"items": ["a", "b"]}}}
+    assert not passes({"tools": tools}, tool_calls=(ToolCall("buy", {"items": "ab"}),))
+
+
+def test_a_runaway_in_a_schema_names_its_pattern(monkeypatch):
+    monkeypatch.setattr(timer, "SECONDS", 0.01)
+    with pytest.raises(NoVerdict, match=r"“\^\(a\+\)\+\$” ran past"):
+        passes({"json": {"schema": {"pattern": "^(a+)+$"}}}, f'"{"a" * 60}!"')
+
+
+@pytest.mark.parametrize(("reference", "anchor"), [("$dynamicRef", "$dynamicAnchor"), ("$ref", "$anchor")])
+def test_references_that_double_through_anchors_give_no_verdict(reference, anchor, monkeypatch):
+    monkeypatch.setattr(json_schema, "_SECONDS", 0.02)
+    levels = {f"d{n}": {anchor: f"a{n}", "allOf": [{reference: f"#a{n + 1}"}] * 2} for n in range(60)}
+    with pytest.raises((CheckError, NoVerdict), match=r"time limit.*Simplify"):
+        passes({"json": {"schema": {reference: "#a0", "$defs": levels | {"last": {anchor: "a60"}}}}}, "1")

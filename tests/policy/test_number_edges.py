@@ -7,7 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-from evalgate.errors import CheckError
+from evalgate.errors import CheckError, NoVerdict
+from evalgate.text import timer
 from tests.policy.verdicts import checks_of, evidence, failures, passes, table
 
 FILLER = "We go on and on " * 20
@@ -87,7 +88,7 @@ def test_an_exponent_has_three_digits_at_most():
 
 PATTERNS = {
     "no group": (r"\$\d+", "It is $12, not 15."),
-    "a group at the very start": (r"(\d+) of 15", "12 of 15"),
+    "a group at the very start": (r"(\d+) or 15", "12 or 15"),
     "the group that took part": (r"3 is (\d+)|for (\d+)", "3 for 12 of 15"),
     "the first of two groups": (r"(\d+) of (\d+)", "It is 12 of 15."),
     "Markdown that is asked for": (r"\*\*(\d+)\*\*", "It is **12** of 15."),
@@ -187,3 +188,9 @@ KEPT_AS_STRICT = {
 def test_an_edit_that_lets_no_more_pass_is_no_loosening(old, new):
     [before], [after] = (checks_of({"number": {"value": 100, **bounds}}) for bounds in (old, new))
     assert not after.loosens(before)
+
+
+def test_an_extract_pattern_that_runs_away_is_named(monkeypatch):
+    monkeypatch.setattr(timer, "SECONDS", 0.01)
+    with pytest.raises(NoVerdict, match=r"“\^\(1\+\)\+\$” ran past"):
+        passes({"number": {"value": 1, "extract": {"pattern": "^(1+)+$"}}}, "1" * 60 + "!")
