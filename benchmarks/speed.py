@@ -6,6 +6,7 @@ PEERS_PYTHON is the interpreter of an environment that has pydantic-evals.
 """
 
 import sys
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,13 +27,14 @@ def main() -> None:
         "pydantic-evals": [sys.argv[1], str(PEERS / "with_pydantic_evals.py")],
     }
     rows = []
-    for size in map(int, sys.argv[2:] or SIZES):
+    for size, patterns in product(map(int, sys.argv[2:] or SIZES), ("regex", "literal")):
         chosen = {name: command for name, command in commands.items() if size <= LARGEST[name]}
         with TemporaryDirectory() as name:
-            folder = write_rows(Path(name), pattern_rows(size))
+            folder = write_rows(Path(name), pattern_rows(size, patterns == "literal"))
             times = seconds(chosen, folder, runs=15 if size < 1000 else 5 if size <= 10_000 else 3)
             row = {
                 "cases": f"{size:,}",
+                "patterns": patterns,
                 "evalgate s": times["evalgate"],
                 "MiB": round(peak_mib(chosen["evalgate"], folder)),
             }

@@ -31,12 +31,13 @@ REGRESS_EVERY = 50
 ROLES = ("cases", "baseline", "candidate")
 
 
-def pattern_rows(size: int, seed: int = 0) -> Iterator[tuple[Row, Row, Row]]:
+def pattern_rows(size: int, literal: bool = False) -> Iterator[tuple[Row, Row, Row]]:
     """A case with two `must` and one `must_not`, nearly all distinct, and its answers of about 300 characters.
 
     A third of the answers carry Markdown, number words and non-ASCII text. One candidate in fifty regresses.
+    `literal` patterns are only words, which are the cheapest for a peer to compile.
     """
-    chance = random.Random(seed)
+    chance = random.Random(0)
     for number in range(size):
         thing, action, minutes = chance.choice(_THINGS), chance.choice(_ACTIONS), chance.randrange(2, 13)
         part, code = f"{thing[0]}{number}", 100 + number
@@ -47,12 +48,14 @@ def pattern_rows(size: int, seed: int = 0) -> Iterator[tuple[Row, Row, Row]]:
             "must": [rf"\b{minutes} ?(min|minutes)\b|\bcode {code}x", rf"\b{thing} {part}\b"],
             "must_not": [rf"\bsafe to (skip|ignore) step {code}\b"],
         }
+        if literal:
+            case |= {"must": [rf"\b{part}\b", f"{thing} {part}"], "must_not": [f"error {code}"]}
         answers = []
         for is_candidate in (False, True):
             is_rich = chance.randrange(3) == 0
             wait = f"**{_WORDS[minutes - 2]}** minutes" if is_rich else f"{minutes} minutes"
             if is_candidate and number % REGRESS_EVERY == 7:
-                wait = "a while"
+                wait = f"for error {code}"
             sentences = chance.sample(_PLAIN, 3 if is_rich else 5) + (chance.sample(_RICH, 2) if is_rich else [])
             sentences.insert(chance.randrange(6), f"To {action} {thing} {part}, switch it off and wait {wait}.")
             answers.append({"id": case["id"], "answer": " ".join(sentences)})

@@ -80,7 +80,7 @@ class WorkTree(Tree):
     def open(self, path: str) -> BinaryIO:
         self._refuse_outside(path)
         try:
-            return open(path, "rb")
+            return open(path, "rb", buffering=MIB // 8)
         except OSError as error:
             raise _unreadable(path, error) from error
 

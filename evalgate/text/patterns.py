@@ -7,6 +7,7 @@ from evalgate.errors import CheckError
 from evalgate.text import syntax
 from evalgate.text.accelerator import detector
 from evalgate.text.digits import NUMBER_END, NUMBER_START, digit_edits
+from evalgate.text.literal import literal_of
 from evalgate.text.matching import Matcher
 from evalgate.text.number_words import VOCABULARY
 from evalgate.text.regex import Regex, compile_pattern, regex_of
@@ -27,9 +28,9 @@ _needs_reading = detector(rf"(?s){_NO_WORDING}|[^ -~{_UNCHANGED}]|\\[nrfvxuUN0-7
 @lru_cache(256)
 def pattern_matcher(source: str, case_sensitive: bool, verbatim: bool = False) -> Matcher:
     """The pattern must have passed `regex.validate`."""
-    written = regex_of(source, case_sensitive)
     if not verbatim and not _needs_reading(source):
-        return QuickMatcher(written)
+        return QuickMatcher((not case_sensitive and literal_of(source)) or regex_of(source, case_sensitive))
+    written = regex_of(source, case_sensitive)
     if verbatim or _has_no_wording(source):
         return Matcher(None, written)
     parts = list(syntax.parts(source))

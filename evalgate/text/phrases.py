@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from evalgate.text.digits import NUMBER_END, NUMBER_START
 from evalgate.text.matching import Matcher
+from evalgate.text.typography import lower
 from evalgate.text.views import Span, Text, View
 
 # Scripts that put no space between words, or none before a particle.
@@ -23,7 +24,7 @@ class Phrase(Struct, frozen=True, gc=False):
     case_sensitive: bool
 
     def spans(self, view: View) -> list[Span]:
-        text = view.text if self.case_sensitive else _lower(view.text)
+        text = view.text if self.case_sensitive else view.lowered()
         spans = []
         for form in self.forms:
             start = text.find(form)
@@ -41,20 +42,15 @@ class Phrase(Struct, frozen=True, gc=False):
 @lru_cache(256)
 def phrase_matcher(phrase: str, case_sensitive: bool, verbatim: bool = False) -> Matcher:
     if verbatim or not any(map(str.isalnum, phrase)):
-        return Matcher(None, Phrase((phrase if case_sensitive else _lower(phrase),), case_sensitive))
+        return Matcher(None, Phrase((phrase if case_sensitive else lower(phrase),), case_sensitive))
     text = Text(phrase)
     digits = text.digits.text
     forms = [text.flowed.text, text.plain.text, digits]
     if _LONG_NUMBER.search(digits):
         bare = _LONG_NUMBER.sub(lambda number: number[0].replace(",", ""), digits)
         forms += bare, _LONG_NUMBER.sub(lambda number: f"{int(number[0]):,}", bare)
-    distinct = dict.fromkeys(forms if case_sensitive else map(_lower, forms))
+    distinct = dict.fromkeys(forms if case_sensitive else map(lower, forms))
     return Matcher(Phrase(tuple(filter(None, distinct)), case_sensitive), looks_around=True, whole_numbers=True)
-
-
-def _lower(text: str) -> str:
-    """Lower case of the same length, in which a letter does not depend on its place in the word."""
-    return text.replace("İ", "i").lower().replace("ς", "σ")
 
 
 def _is_word(character: str) -> bool:

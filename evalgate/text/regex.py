@@ -17,6 +17,8 @@ T = TypeVar("T")
 # `re` looks for signals every few thousand steps, and with an open repeat one step may cross the whole text.
 _LONG_TEXT = 40_000
 
+LITERAL = re.compile(r"(\\b)?([a-zA-Z0-9][-a-zA-Z0-9 ']*+(?<![- ']))(\\b)?")
+
 _has_digit = accelerator.detector(r"\\d|(?<![{,0-9])[0-9]")  # other than in a count
 
 
@@ -42,7 +44,7 @@ def validate(source: str) -> None:
             f"The pattern {quote(shown)} holds a backspace, which is what \\b means between double quotes.",
             "Use single quotes in YAML, or \\\\b in JSON.",
         )
-    if accelerator.is_plain(source):
+    if LITERAL.fullmatch(source) or accelerator.is_plain(source):
         return
     pattern = compile_pattern(source)
     # A look-around is empty by nature, and still tells answers apart. `\b(on|)\b` does not.

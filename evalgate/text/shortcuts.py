@@ -4,12 +4,14 @@ import re
 from itertools import starmap
 
 from evalgate.text.accelerator import detector
+from evalgate.text.literal import Literal
 from evalgate.text.matching import Matcher
 from evalgate.text.regex import Regex
 from evalgate.text.views import Text, View
 
 _splits_words = detector(r"[*_`\[)](?:(?<=[a-zA-Z)][^)])[*_`\[]*+|(?<=\)))[a-zA-Z]")
 
+_LETTERS = re.compile("[a-z]+")
 _ONE_GROUP = re.compile(r"(?:\\b)?\(([^()?]*)\)(?:\\b)?")
 # What a plain pattern has beside its required letters. A bar that is left stands between its top branches.
 _VAGUE = re.compile(r"\\.|\[(?:\\.|[^\]])*+\]|\((?:\\.|[^()\[])*+\)|[a-z][?*{]|[^a-z|(\\\[]+")
@@ -18,7 +20,7 @@ _VAGUE = re.compile(r"\\.|\[(?:\\.|[^\]])*+\]|\((?:\\.|[^()\[])*+\)|[a-z][?*{]|[
 class QuickMatcher(Matcher, gc=False):
     """For a pattern with none of `Matcher`'s options. It finds exactly what that would."""
 
-    finder: Regex
+    finder: Regex | Literal
     _digits: bool | None = None
     _needles: list[str] | None = None
 
@@ -41,14 +43,19 @@ class QuickMatcher(Matcher, gc=False):
     def _lacks_words(self, view: View) -> bool:
         """Later views make no new words, unless Markdown splits one."""
         if self._needles is None:
-            self._needles = [""] if self.finder.code is None else _needles(self.finder.source)
+            self._needles = _needles(self.finder)
         if not view.suits_accelerator or "" in self._needles:
             return False
-        return not any(map(view.text.lower().__contains__, self._needles)) and not _splits_words(view.text)
+        return not any(map(view.lowered().__contains__, self._needles)) and not _splits_words(view.text)
 
 
-def _needles(pattern: str) -> list[str]:
-    """Runs of letters, of which every match of this plain pattern holds one. An empty one rules nothing out."""
+def _needles(finder: Regex | Literal) -> list[str]:
+    """Runs of letters, of which every match holds one. An empty one rules nothing out."""
+    if isinstance(finder, Literal):
+        return [max(_LETTERS.findall(finder.words) or [""], key=len)]
+    if finder.code is None:
+        return [""]
+    pattern = finder.source
     group = _ONE_GROUP.fullmatch(pattern)
     letters = _VAGUE.sub(" ", (group[1] if group else pattern).lower())
     if "(" in letters:

@@ -34,6 +34,11 @@ def is_blank(text: str) -> bool:
     return _BLANK.fullmatch(text) is not None
 
 
+def lower(text: str) -> str:
+    """Lower case of the same length, in which a letter does not depend on its place in the word."""
+    return text.lower() if text.isascii() else text.replace("İ", "i").lower().replace("ς", "σ")
+
+
 @cache
 def _plain(odd: str) -> str:
     if odd in _PLAIN:

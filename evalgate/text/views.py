@@ -29,6 +29,12 @@ class View(Struct, gc=False, eq=False):
     # Where the text is quicker to make than its edits, a function that finds them if they are ever needed.
     _edits: Sequence[Edit] | Callable[[str], Iterable[Edit]] = ()
     _starts: list[int] | None = None
+    _lowered: str | None = None
+
+    def lowered(self) -> str:
+        if self._lowered is None:
+            self._lowered = typography.lower(self.text)
+        return self._lowered
 
     def edited(self, edits: Sequence[Edit]) -> "View":
         if not edits:

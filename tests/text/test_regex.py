@@ -8,6 +8,7 @@ import pytest
 
 from evalgate.errors import CheckError, NoVerdict
 from evalgate.text import accelerator, timer
+from evalgate.text.literal import literal_of
 from evalgate.text.matching import Matcher
 from evalgate.text.patterns import pattern_matcher
 from evalgate.text.regex import regex_of, validate
@@ -45,6 +46,21 @@ def test_both_engines_give_the_same_matches():
             accelerated += regex.code is not None and view.suits_accelerator
             hits += bool(spans)
     assert accelerated > 10_000
+    assert hits > 2_000
+
+
+def test_a_string_search_finds_what_re_finds():
+    chance = random.Random(3)
+    hits = 0
+    for _ in range(3000):
+        words = "".join(chance.choices("aAks1 -'", k=chance.randint(1, 3)))
+        source = chance.choice(["", r"\b"]) + words + chance.choice(["", r"\b"])
+        literal = literal_of(source)
+        for _ in range(20 if literal else 0):
+            view = Text("".join(chance.choices([*LETTERS, "İ", "'", words], k=chance.randint(0, 8)))).folded
+            expected = re.search(source, view.text, re.IGNORECASE) is not None
+            assert literal.search(view) == expected, (source, view.text)
+            hits += expected
     assert hits > 2_000
 
 
