@@ -4,8 +4,8 @@
 - name: must-always-passes
   policy: Each must pattern has to match.
   file: checks/patterns.py
-  old: '.found(subject.text):'
-  new: ':'
+  old: if pattern_matcher(
+  new: if True or pattern_matcher(
   caught_by: policy/test_patterns.py::test_must_and_must_not_read_alike[a class keeps its meaning when case is ignored]
 - name: must-not-never-hits
   policy: No must_not pattern may match.
