@@ -14,7 +14,7 @@ from evalgate.errors import NoVerdict, Problem
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_WORKERS = 4
+_MOST_CORES = 4
 # A worker ends up with its own copy of the pages it reads, so a large input goes to more, shorter-lived ones.
 _LARGE = 30_000
 _ROUNDS = 20
@@ -22,25 +22,25 @@ _ROUNDS = 20
 
 def spread(function: Callable[[T], R], items: Sequence[T], fewest: int = 1000) -> Iterator[R]:
     """Like `map`. With less than `fewest` items, forking would cost more than it saves."""
-    workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
-    if workers == 1 or len(items) < fewest:
+    cores = min(len(os.sched_getaffinity(0)), _MOST_CORES) if sys.platform == "linux" else 1
+    if cores == 1 or len(items) < fewest:
         return map(function, items)
     rounds = _ROUNDS if len(items) > _LARGE else 1
-    size = -(-len(items) // (workers * rounds))
-    return _in_workers(function, deque(items[start : start + size] for start in range(0, len(items), size)), workers)
+    size = -(-len(items) // (cores * rounds))
+    return _in_workers(function, deque(items[start : start + size] for start in range(0, len(items), size)), cores)
 
 
-def _in_workers(function: Callable[[T], R], shares: deque[Sequence[T]], workers: int) -> Iterator[R]:
+def _in_workers(function: Callable[[T], R], shares: deque[Sequence[T]], cores: int) -> Iterator[R]:
     running: deque[tuple[int, BinaryIO]] = deque()
-    results: list[R] = []
     try:
-        while shares or running:
-            while shares and len(running) < workers:
+        while shares:
+            own = shares.popleft()
+            while shares and len(running) < cores - 1:
                 running.append(_start(function, shares.popleft()))
-            yield from results
-            output = running[0][1].read()
-            results = _finish(*running.popleft(), output)
-        yield from results
+            yield from map(function, own)
+            while running:
+                output = running[0][1].read()
+                yield from _finish(*running.popleft(), output)
     finally:
         for worker, pipe in running:
             os.kill(worker, signal.SIGKILL)

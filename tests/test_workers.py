@@ -22,17 +22,18 @@ def test_results_keep_their_order(size):
 
 
 def test_large_inputs_go_to_other_processes_that_are_gone_afterwards():
-    workers = set(spread(lambda _: os.getpid(), range(2000)))
-    assert len(workers - {os.getpid()}) == 2
+    workers = set(spread(lambda _: os.getpid(), range(2000))) - {os.getpid()}
+    assert len(workers) == 1
     assert not any(os.path.exists(f"/proc/{worker}") for worker in workers)
 
 
-def test_the_first_problem_comes_back_whole():
+@pytest.mark.parametrize("first", [700, 1200])
+def test_the_first_problem_comes_back_whole(first):
     def fail(number):
-        if number in (700, 1500):
+        if number in (first, 1500):
             raise NoVerdict(Problem(None, f"Row {number}.", "Fix it."))
 
-    with pytest.raises(NoVerdict, match=r"Row 700\. Fix it\."):
+    with pytest.raises(NoVerdict, match=rf"Row {first}\. Fix it\."):
         list(spread(fail, range(2000)))
 
 

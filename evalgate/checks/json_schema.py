@@ -57,8 +57,10 @@ class Schema:
             )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             self._raise_any()
+            path = ".".join(map(str, getattr(error, "instance_path", ())))
+            place = f" at {quote(path)}" if path else ""
             raise CheckError(
-                f"The JSON Schema cannot be used: {quote(str(error).splitlines()[0], 200)}.",
+                f"The JSON Schema cannot be used{place}: {quote(str(error).splitlines()[0], 200)}.",
                 f"Correct it. No {quote('$ref')} is fetched, so put what it names under {quote('$defs')}.",
             ) from None
 

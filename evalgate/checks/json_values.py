@@ -15,8 +15,9 @@ def parse(text: str) -> Any:
     """Raises ValueError, also for a duplicate key, NaN and Infinity."""
     try:
         return jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal")
-    except ArithmeticError:
-        raise ValueError("number out of range") from None
+    except ValueError as error:
+        # The parser passes on Decimal's refusal as an internal error.
+        raise ValueError("number out of range") if "InvalidOperation" in str(error) else error from None
 
 
 def canonical(value: Any) -> str:
