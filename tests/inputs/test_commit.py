@@ -42,12 +42,12 @@ def test_an_overwritten_baseline_is_seen_from_anywhere(working_directory, config
 
 def test_a_commit_lists_the_same_files_as_its_checkout(suite):
     pages = {f"docs/part {number}/é.md": f"Page {number}." for number in range(30)}
-    top = suite(pages | {"docs/.hidden": "", "shared/fares.md": "Fares."})
-    (top / "docs/shared").symlink_to("../shared")
+    top = suite(pages | {"docs/.hidden": "", "common/fares.md": "Fares."})
+    (top / "docs/common").symlink_to("../common")
     (top / "docs/loop").symlink_to("..")
     start_branch(top)
     commit = merge_base_tree("main", ".", WorkTree())
-    expected = sorted([*pages, "docs/shared/fares.md"])
+    expected = sorted([*pages, "docs/common/fares.md"])
     assert commit.find("docs") == WorkTree().find("docs/**/*.md") == expected
-    suite({"shared/fares.md": "Changed."})
-    assert commit.read("docs/shared/fares.md") == b"Fares."
+    suite({"common/fares.md": "Changed."})
+    assert commit.read("docs/common/fares.md") == b"Fares."
