@@ -61,10 +61,10 @@ def bounded(source: str, search: Callable[[], T], length: int = 0) -> T:
     try:
         if length > _LONG_TEXT and re.search(r"[*+]|,}|[0-9]{4}}", source):
             timer.rehearse(search)
-        return timer.limited(search)
+        return timer.limited(search, length)
     except timer.OutOfTime:
         raise CheckError(
-            f"The pattern {quote(source)} ran past its time limit of {timer.SECONDS} seconds on one answer.",
+            f"The pattern {quote(source)} ran past its time limit of {timer.SECONDS} seconds.",
             "Simplify it: avoid a repeat inside a repeat, and bound open repeats, as in .{0,80} for .*.",
         ) from None
 

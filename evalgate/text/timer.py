@@ -1,4 +1,4 @@
-"""A limit on the CPU time of one call."""
+"""A limit on the CPU time of searches."""
 
 import os
 import signal
@@ -6,9 +6,15 @@ import warnings
 from _thread import get_ident
 from collections.abc import Callable
 from functools import cache
+from time import thread_time
 from typing import TypeVar
 
 SECONDS = 2
+# What a search may take at no charge. It is a thousand times what an ordinary one needs.
+_FREE_SECONDS = 0.001
+_FREE_SECONDS_PER_CHARACTER = 0.00002
+
+_overrun = 0.0
 
 T = TypeVar("T")
 
@@ -17,8 +23,20 @@ class OutOfTime(Exception):
     pass
 
 
-def limited(function: Callable[[], T]) -> T:
-    """Raises OutOfTime. Where there is no timer (Windows, or off the main thread) the call runs to its end."""
+def limited(search: Callable[[], T], length: int) -> T:
+    """Raises OutOfTime when this search is past the limit, or when many slow ones are together."""
+    global _overrun
+    start = thread_time()
+    result = _interruptible(search)
+    _overrun = max(0, _overrun + thread_time() - start - _FREE_SECONDS - _FREE_SECONDS_PER_CHARACTER * length)
+    if _overrun > SECONDS:
+        _overrun = 0
+        raise OutOfTime
+    return result
+
+
+def _interruptible(function: Callable[[], T]) -> T:
+    """Where there is no timer (Windows, or off the main thread) the call runs to its end."""
     if not _can_interrupt(get_ident()):
         return function()
     signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)

@@ -1,3 +1,5 @@
+import contextlib
+import itertools
 import random
 import re
 import signal
@@ -110,6 +112,16 @@ def test_a_runaway_names_its_case_and_pattern(pattern, answer, monkeypatch):
         failures({"must": pattern}, answer)
     assert f"Case “c”: The pattern “{pattern}” ran past its time limit" in str(raised.value)
     assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+
+
+@pytest.mark.parametrize(("length", "is_refused"), [(20, True), (50_000, False)])
+def test_searches_that_are_slow_for_their_length_share_one_limit(length, is_refused, monkeypatch):
+    clock = itertools.count(step=0.5)
+    monkeypatch.setattr(timer, "thread_time", lambda: next(clock))
+    monkeypatch.setattr(timer, "_overrun", 0.0)
+    with pytest.raises(timer.OutOfTime) if is_refused else contextlib.nullcontext():
+        for _ in range(5):
+            assert timer.limited(lambda: "found", length) == "found"
 
 
 def test_a_search_too_long_for_the_accelerator_is_finished_by_re():
