@@ -1,6 +1,7 @@
 """The frozen types that a run is made of: cases, answers, checks and the snapshot that holds them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from datetime import date
 from decimal import Decimal
 from typing import Any, ClassVar, Literal, Self
@@ -13,6 +14,8 @@ from evalgate.text.views import Text
 
 Number = int | Decimal
 Documents = Mapping[str, str]
+# Takes a label and a total, and gives a function to call as each item finishes.
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 
 class ToolCall(Struct, frozen=True):

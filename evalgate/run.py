@@ -1,7 +1,6 @@
 """Load, grade, decide."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import chain
 
@@ -13,12 +12,10 @@ from evalgate.gate.terms import Terms
 from evalgate.inputs.config import Request
 from evalgate.inputs.suite import BaseFinder, load_suite
 from evalgate.inputs.tree import Tree, WorkTree
-from evalgate.model import Answers, Context, JudgeTask, Ruling, Snapshot, Subject, Suite
+from evalgate.model import Answers, Context, JudgeTask, Progress, Ruling, Snapshot, Subject, Suite
 from evalgate.results import ERROR_CODE, Finding, JudgeUsage, Report
 from evalgate.text.views import Text
 from evalgate.workers import spread
-
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 
 def check(request: Request, work_tree: WorkTree, find_base: BaseFinder, today: date, progress: Progress) -> Report:

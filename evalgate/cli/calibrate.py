@@ -7,7 +7,7 @@ from msgspec import structs
 
 from evalgate.checks.rubric import Label
 from evalgate.cli.options import format_option
-from evalgate.cli.output import BLOCKED, NO_VERDICT, PASSED, print_notice, print_result, progress
+from evalgate.cli.output import BLOCKED, NO_VERDICT, PASSED, print_lines, print_notice, print_result, progress
 from evalgate.errors import Location, NoVerdict, Problem, quote
 from evalgate.inputs.config import Request, find_config, load_config
 from evalgate.inputs.labels import load_labels
@@ -19,7 +19,6 @@ from evalgate.judge.calibration import Calibration, calibrate, judge_labels, lab
 from evalgate.judge.wording import calibration_lines
 from evalgate.model import Config, JudgeSettings, Source
 from evalgate.reports.json import dumps
-from evalgate.reports.logs import log_safe
 
 _DEFAULTS = JudgeSettings("openai", "")
 _STATUS = {"passed": PASSED, "blocked": BLOCKED, "error": NO_VERDICT}
@@ -73,8 +72,10 @@ def command(
     else:
         raise NoVerdict(_no_judge(unjudged))
 
-    lines = (f"{log_safe(line)}\n".encode() for line in calibration_lines(result))
-    print_result([dumps(result)] if format_name == "json" else lines)
+    if format_name == "json":
+        print_result([dumps(result)])
+    else:
+        print_lines(calibration_lines(result))
     if result.verdict == "error":
         print_notice(f"error: {Problem(Location(sources[0].path), ' '.join(result.faults), 'Label more answers.')}")
     sys.exit(_STATUS[result.verdict])

@@ -5,14 +5,13 @@ from contextlib import suppress
 import click
 
 from evalgate.cli.options import format_option, today
-from evalgate.cli.output import print_result
+from evalgate.cli.output import print_lines, print_result
 from evalgate.errors import Location, NoVerdict, Problem, counted
 from evalgate.files import write_whole
 from evalgate.inputs.config import DEFAULT_NAMES
 from evalgate.inputs.tree import WorkTree
 from evalgate.model import Source
 from evalgate.reports.json import dumps
-from evalgate.reports.logs import log_safe
 from evalgate.starter import plan
 
 
@@ -52,7 +51,7 @@ def command(answers: str | None, folder: str, fields: Sequence[str], select: tup
     first = "Review the drafted cases" if answers else "Put in your own cases and answers"
     lines.append(f"{first}, and run: evalgate check")
     lines.append("Before you push, replace OWNER in the workflow with the account that hosts evalgate.")
-    print_result(f"{log_safe(line)}\n".encode() for line in lines)
+    print_lines(lines)
 
 
 def _relative(path: str) -> str:

@@ -6,7 +6,7 @@ import click
 
 from evalgate.checks.grading import grade
 from evalgate.cli.options import format_option
-from evalgate.cli.output import print_result, progress
+from evalgate.cli.output import print_lines, print_result, progress
 from evalgate.errors import Location, NoVerdict, Problem, counted, quote
 from evalgate.gate.noise import ACCEPTABLE
 from evalgate.gate.repeatability import FlakyCase, Repeatability, is_strict, survey
@@ -14,7 +14,6 @@ from evalgate.inputs.config import Request, load_config
 from evalgate.inputs.snapshot import load_snapshot
 from evalgate.inputs.tree import WorkTree
 from evalgate.reports.json import dumps
-from evalgate.reports.logs import log_safe
 from evalgate.run import candidate_context
 
 _CASES_SHOWN = 20
@@ -42,7 +41,7 @@ def command(config_path: str | None, cases: str | None, candidate: str | None, f
     if format_name == "json":
         print_result([dumps(found)])
     else:
-        print_result(f"{log_safe(line)}\n".encode() for line in _lines(found))
+        print_lines(_lines(found))
 
 
 def _lines(found: Repeatability) -> Iterator[str]:

@@ -26,6 +26,10 @@ def print_result(chunks: Iterable[bytes]) -> None:
             raise NoVerdict(Problem(None, f"Cannot write the output: {error.strerror}.", "Check the disk.")) from error
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    print_result(f"{log_safe(line)}\n".encode() for line in lines)
+
+
 def print_notice(line: str) -> None:
     click.echo(log_safe(line), err=True)
 

@@ -3,7 +3,7 @@
 import click
 
 from evalgate.cli.options import base_ref_option, format_option, input_options, local_base
-from evalgate.cli.output import print_result, progress
+from evalgate.cli.output import print_lines, print_result, progress
 from evalgate.errors import NoVerdict, Problem
 from evalgate.inputs.config import Request
 from evalgate.inputs.labels import load_picks
@@ -13,7 +13,6 @@ from evalgate.judge.pairwise import Pair, Preferences, compare, tally
 from evalgate.judge.wording import preference_lines
 from evalgate.model import Source
 from evalgate.reports.json import dumps
-from evalgate.reports.logs import log_safe
 
 
 @click.command("pairwise")
@@ -35,8 +34,10 @@ def command(verdicts: str | None, request: Request, base_ref: str | None, rubric
     else:
         picks = load_picks(WorkTree(), Source(join(".", verdicts)))
         result = tally([Pair(name, *both) for name, both in picks.items()])
-    lines = (f"{log_safe(line)}\n".encode() for line in preference_lines(result))
-    print_result([dumps(result)] if format_name == "json" else lines)
+    if format_name == "json":
+        print_result([dumps(result)])
+    else:
+        print_lines(preference_lines(result))
 
 
 def _ask(request: Request, base_ref: str | None, rubric: str | None) -> Preferences:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from evalgate.cli.options import format_option
-from evalgate.cli.output import print_notice, print_result, progress
+from evalgate.cli.output import print_lines, print_notice, print_result, progress
 from evalgate.errors import NoVerdict, Problem, counted, quote
 from evalgate.inputs.config import Request, load_config
 from evalgate.inputs.snapshot import load_snapshot
@@ -18,7 +18,6 @@ from evalgate.inputs.tree import WorkTree
 from evalgate.record.selection import Selection, Shard
 from evalgate.record.settings import read_settings
 from evalgate.reports.json import dumps
-from evalgate.reports.logs import log_safe
 
 if TYPE_CHECKING:
     from evalgate.record.recording import Outcome
@@ -125,7 +124,7 @@ def _report(outcome: "Outcome", format_name: str) -> None:
     if format_name == "json":
         print_result([dumps(outcome)])
     else:
-        print_result(f"{log_safe(line)}\n".encode() for line in _summary(outcome))
+        print_lines(_summary(outcome))
 
 
 def _summary(outcome: "Outcome") -> Iterator[str]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from evalgate import run
 from evalgate.cli.options import base_ref_option, input_options, local_base, today
-from evalgate.cli.output import print_result, progress
+from evalgate.cli.output import print_lines, progress
 from evalgate.errors import Location, NoVerdict, Problem, counted, quote
 from evalgate.files import write_whole
 from evalgate.gate.terms import Terms
@@ -17,7 +17,6 @@ from evalgate.inputs.suite import load_suite
 from evalgate.inputs.tree import WorkTree
 from evalgate.inputs.waiver_edits import edited
 from evalgate.model import Waiver
-from evalgate.reports.logs import log_safe
 from evalgate.results import WAIVER_CODES, Finding, Report
 
 _DAYS = 30
@@ -77,7 +76,7 @@ def command(
         lines.append(f"Removed {counted(len(idle), 'waiver')}.")
     if added or idle:
         lines.append(f"Commit {path} with the change.")
-    print_result(f"{log_safe(line)}\n".encode() for line in lines)
+    print_lines(lines)
 
 
 def _check_usage(named: set[str | None], reason: str, last_day: date, prune: bool) -> None:

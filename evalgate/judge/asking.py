@@ -1,7 +1,7 @@
 """Asking the judge: each distinct input once, through the cache, a few at a time."""
 
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from threading import Lock, Thread
 from typing import TypeVar
 
@@ -10,12 +10,11 @@ from evalgate.judge.cache import Cache
 from evalgate.judge.endpoint import find_endpoint
 from evalgate.judge.prompts import Comparison, Prompt, Reply, read_reply
 from evalgate.judge.transport import Completion, JudgeFailure, Provider, unreadable
-from evalgate.model import JudgeSettings, JudgeTask
+from evalgate.model import JudgeSettings, JudgeTask, Progress
 from evalgate.results import JudgeUsage
 
 Task = TypeVar("Task", JudgeTask, Comparison)
 # Takes a label and a total; yields a function to call as each item finishes.
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 _LONGEST_REASON = 2000
 

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from evalgate.checks.rubric import Label
 from evalgate.errors import Location, NoVerdict, Problem, quote
 from evalgate.judge.agreement import Floors
-from evalgate.judge.asking import Judge, Progress
+from evalgate.judge.asking import Judge
 from evalgate.judge.calibration import calibrate, judge_labels, label_tasks, rubrics_of, rule_on
-from evalgate.model import Case, JudgeSettings, JudgeTask, Ruling
+from evalgate.model import Case, JudgeSettings, JudgeTask, Progress, Ruling
 from evalgate.results import JudgeUsage
 
 
