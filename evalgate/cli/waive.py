@@ -11,7 +11,7 @@ from evalgate.errors import Location, NoVerdict, Problem, counted, quote
 from evalgate.files import write_whole
 from evalgate.gate.terms import Terms
 from evalgate.inputs.config import Request
-from evalgate.inputs.problems import did_you_mean
+from evalgate.inputs.problems import did_you_mean, refuse
 from evalgate.inputs.rows import syntax_of
 from evalgate.inputs.suite import load_suite
 from evalgate.inputs.tree import WorkTree
@@ -50,9 +50,7 @@ def command(
     suite, commit = load_suite(request, tree, local_base(request, base_ref, tree))
     path = suite.head.config.waivers
     if syntax_of(path) != "yaml":
-        raise NoVerdict(
-            Problem(Location(path), "Waivers can be written only to YAML.", "Name a .yml file in “waivers”.")
-        )
+        raise refuse(path, None, "Waivers can be written only to YAML.", "Name a .yml file in “waivers”.")
 
     def waivers_for(findings: Iterable[Finding]) -> list[Waiver]:
         chosen = (finding for finding in findings if finding.blocking and finding.case in named)
@@ -62,8 +60,8 @@ def command(
     added = waivers_for(Terms(suite, today()).findings)
     report = run.weigh(Terms(replace(suite, waivers=(*suite.waivers, *added)), today()), tree, commit, progress)
     added += waivers_for(report.findings)
-    for case_id in named - {waiver.case for waiver in added}:
-        raise _nothing_to_waive(report, case_id)
+    if unblocked := named - {waiver.case for waiver in added}:
+        raise _nothing_to_waive(report, min(unblocked, key=str))
     warned = {finding.location for finding in report.findings if prune and finding.code in WAIVER_CODES}
     idle = {position for position, waiver in enumerate(suite.waivers) if waiver.location in warned}
     if added or idle:

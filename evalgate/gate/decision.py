@@ -27,7 +27,9 @@ def decide(terms: Terms, rulings: Mapping[JudgeTask, Ruling], spread: Spread = m
         hearing = hear(terms.trials(), before, after, spread)
     edits = _baseline_edits(terms, hear(terms.baseline_trials(), before, after, spread))
     findings = [*map(terms.waivers.apply, hearing.findings), *terms.findings, *map(terms.waivers.apply, edits)]
-    findings += terms.waivers.warnings(partial(_was_tested, terms, hearing))
+    if named := {waiver.case for waiver in terms.suite.waivers}:
+        failing = {(case.id, f.rule) for case in hearing.cases if case.id in named for f in case.candidate.failures}
+        findings += terms.waivers.warnings(partial(_was_tested, terms, failing))
     cases = _with_waived(hearing.cases, findings)
     kinds = {check.kind for case in terms.suite.head.cases.values() for check in case.checks}
     sampling = _sampling(hearing)
@@ -67,7 +69,7 @@ def _baseline_edits(terms: Terms, hearing: Hearing) -> Iterator[Finding]:
     yield Finding("baseline-edited", False, None, message, terms.suite.head.config.locate("baseline"))
 
 
-def _was_tested(terms: Terms, hearing: Hearing, waiver: Waiver) -> bool:
+def _was_tested(terms: Terms, failing: set[tuple[str, str]], waiver: Waiver) -> bool:
     """With no base commit, a run sees no rule change, no replaced check, and not whether an excuse is new."""
     if terms.suite.base is not None:
         return True
@@ -77,7 +79,7 @@ def _was_tested(terms: Terms, hearing: Hearing, waiver: Waiver) -> bool:
     if case is None or waiver.rule is None:
         return True
     is_current = any(check.rule == waiver.rule for check in case.checks)
-    return is_current and (case.id, waiver.rule) not in hearing.failing
+    return is_current and (case.id, waiver.rule) not in failing
 
 
 def _with_waived(cases: list[CaseResult], findings: list[Finding]) -> list[CaseResult]:

@@ -25,7 +25,6 @@ class Hearing(Struct):
     cases: list[CaseResult] = []
     findings: list[Finding] = []
     tallies: Counter[Tally] = field(default_factory=Counter)
-    failing: set[tuple[str, str]] = set()  # the candidate's, as case and rule
 
 
 def hear(trials: Iterable[Trial], before: Context, after: Context, spread: Spread = map) -> Hearing:
@@ -51,7 +50,6 @@ def hear(trials: Iterable[Trial], before: Context, after: Context, spread: Sprea
             elif _is_drop(tally):
                 dropped[len(hearing.cases)] = tally
         hearing.findings += findings
-        hearing.failing.update((case.id, failure.rule) for failures in candidate for failure in failures)
         hearing.cases.append(_result(trial, baseline, candidate, findings, before))
     hearing.tallies += Counter({_STABLE: stable})
     if dropped:
